@@ -2,6 +2,8 @@
 const layers = [
   "text",
   "match",
+  "files",
+  "lexicon",
   "rules",
   "surface",
   "detectors",
@@ -9,6 +11,7 @@ const layers = [
   "client",
   "store",
   "gateway",
+  "editors",
   "range",
   "integrations",
   "server",

@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from "commander";
 import { SOURCES } from "../detectors/subject.js";
 import { BartizanError } from "../errors.js";
 import { packageVersion } from "../package.js";
-import { addClientCommands } from "./clients/commands.js";
+import { addClientCommands } from "./editors/commands.js";
 import type { EvaluateOptions } from "./evaluate/index.js";
 import { Exit, FAIL_LEVELS } from "./exit.js";
 import { withPipelineFlags } from "./flags.js";

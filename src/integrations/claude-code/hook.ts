@@ -1,5 +1,5 @@
 import { causeOf } from "../../errors.js";
-import type { Machine } from "../../gateway/clients/places.js";
+import type { Machine } from "../../editors/places.js";
 import { dataFolder } from "../../store/folder.js";
 import type { HookEvent, HookReply } from "./events.js";
 import { Memory } from "./memory.js";

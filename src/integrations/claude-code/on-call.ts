@@ -1,6 +1,6 @@
 import type { Finding } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
-import type { Machine } from "../../gateway/clients/places.js";
+import type { Machine } from "../../editors/places.js";
 import { canonicalSha256 } from "../../hash.js";
 import { plainJson } from "../../guard/plain-json.js";
 import { isPolicyFile, loadPolicies } from "../../guard/policy/load.js";

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { claudeSettings, configPlaces, type Machine } from "../../gateway/clients/places.js";
+import { claudeSettings, configPlaces, type Machine } from "../../editors/places.js";
 import { packagePath } from "../../package.js";
 import { dataFolder } from "../../store/folder.js";
 

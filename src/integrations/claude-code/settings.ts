@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { type ConfigFile, ConfigProblem } from "../../gateway/clients/config-file.js";
-import { LAUNCHER } from "../../gateway/clients/proxy-call.js";
-import { isSame, type Keys, valueAt } from "../../gateway/clients/syntax/layout.js";
-import { spliced } from "../../gateway/clients/syntax/rewrite.js";
-import { type Splice, Splicer } from "../../gateway/clients/syntax/splices.js";
+import { type ConfigFile, ConfigProblem } from "../../editors/config-file.js";
+import { LAUNCHER } from "../../editors/proxy-call.js";
+import { isSame, type Keys, valueAt } from "../../editors/syntax/layout.js";
+import { spliced } from "../../editors/syntax/rewrite.js";
+import { type Splice, Splicer } from "../../editors/syntax/splices.js";
 import { shellWord } from "../../gateway/gate/wording.js";
 import { isPolicyFile } from "../../guard/policy/load.js";
 import { HOOK_EVENTS, isRecord } from "./events.js";

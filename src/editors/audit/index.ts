@@ -1,0 +1,85 @@
+import type { Finding } from "../../detectors/finding.js";
+import { findSecrets } from "../../detectors/sensitive/index.js";
+import { artifactFindings } from "../../detectors/text/signatures.js";
+import type { Core } from "../../guard/core.js";
+import { judgeText } from "../../guard/scan.js";
+import { judge, type Verdict } from "../../guard/verdict.js";
+import { serverArtifact } from "../../rules/methods/artifacts.js";
+import type { Server } from "../servers.js";
+import type { AuditedServer } from "./inventory.js";
+import { inspectSettings, serverPath, spanIn } from "./settings.js";
+import type { SkillFile } from "./skills.js";
+import { inspectOffer, type Offer, shadowedNames } from "./tools.js";
+
+export interface ServerAudit {
+  readonly server: AuditedServer;
+  /** Absent if the server was not started. */
+  readonly offer?: Offer;
+  readonly verdict: Verdict;
+}
+
+/** A manual is full of sample passwords and tokens, so in a skill only a credential of a known form counts. */
+const KNOWN_BY_LABEL = new Set([
+  "password",
+  "stated-secret",
+  "connection-string",
+  "bearer-token",
+  "basic-auth",
+]);
+
+export async function auditServers(
+  core: Core,
+  servers: readonly AuditedServer[],
+  offers: ReadonlyMap<Server, Offer>,
+): Promise<ServerAudit[]> {
+  const shadowed = shadowedNames(offers);
+  const audits: ServerAudit[] = [];
+  for (const server of servers) {
+    const offer = offers.get(server);
+    const findings = [
+      ...inspectSettings(server),
+      ...knownBad(core, server),
+      ...(offer === undefined ? [] : await inspectOffer(core, server, offer)),
+      ...(shadowed.get(server) ?? []),
+    ];
+    audits.push({ server, offer, verdict: judge(findings, core.policies.chosen, {}) });
+  }
+  return audits;
+}
+
+/** What signature rules know of the packages that a server fetches, and of its command or address. */
+function knownBad(core: Core, server: AuditedServer): Finding[] {
+  const { target, packages } = server;
+  const launch = target.transport === "stdio" ? [target.command, ...target.args] : [target.url];
+  const artifact = serverArtifact([...launch, ...packages.map(({ name }) => name)]);
+  return artifactFindings(core.inspectText.rules, artifact, serverPath(server)).map((finding) => ({
+    ...finding,
+    ...spanIn(server),
+  }));
+}
+
+/** Judges a skill's text as `scan` does, and looks for credentials in it. */
+export async function auditSkill(core: Core, { path }: SkillFile, text: string): Promise<Verdict> {
+  const { findings } = await judgeText(core, text, { source: "other", trustLevel: "mixed" });
+  const secrets = findSecrets(text)
+    .filter(({ kind }) => !KNOWN_BY_LABEL.has(kind))
+    .map(({ kind, start, end }): Finding => ({
+      code: "PLAINTEXT_SECRET",
+      ruleId: "bartizan/audit-secret",
+      severity: "medium",
+      confidence: 1,
+      reason: `The file holds a secret (${kind}), which a model can be led to repeat.`,
+      path,
+      start,
+      end,
+    }));
+  // The file's path stands in each finding, so that a waiver can name one skill.
+  const standing = findings
+    .filter(({ waived }) => waived === undefined)
+    .map((finding) => ({ ...finding, path }));
+  const verdict = judge([...standing, ...secrets], core.policies.chosen, {});
+  return {
+    ...verdict,
+    findings: [...verdict.findings, ...findings.filter(({ waived }) => waived !== undefined)],
+  };
+}
