@@ -12,7 +12,7 @@ import { packagePath } from "../../src/package.js";
 import { folderWith } from "../support/files.js";
 
 export const CLI = packagePath("dist/cli.cjs");
-export const SERVER = packagePath("test/clients/server.js");
+export const SERVER = packagePath("test/editors/server.js");
 export const APPS = process.platform === "darwin" ? "home/Library/Application Support" : "home/.config";
 export const CURSOR = "home/.cursor/mcp.json";
 export const CODEX = "home/.codex/config.toml";
