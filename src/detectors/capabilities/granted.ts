@@ -1,9 +1,10 @@
+import type { Verb } from "../../lexicon/verbs.js";
+import { wordSet, wordsOfName } from "../../lexicon/words.js";
 import { familiesOf, isSameResource, resourceWords } from "./resources.js";
-import { verbOf, type Verb } from "./verbs.js";
-import { wordSet, wordsOfName } from "./words.js";
+import { verbOf } from "./verbs.js";
 
 const EVERY_VERB = wordSet("* all any admin manage full readwrite rw access use call request");
-/** Kinds that name the same deed from two sides: to create a payment is to pay, and to send one is too. */
+/** Kinds that name the same action from two sides: to create a payment is to pay, and to send one is too. */
 const ALSO_GRANTED_BY: Readonly<Partial<Record<Verb, readonly Verb[]>>> = {
   pay: ["send", "create", "execute"],
   share: ["send", "update"],

@@ -1,8 +1,9 @@
+import type { Verb } from "../../lexicon/verbs.js";
 import type { JsonObject } from "../inputs.js";
 import type { Settings } from "../settings.js";
 import { familiesOf, resourceWords } from "./resources.js";
-import { findVerb, verbOf, type Verb } from "./verbs.js";
-import { singular, wordSet, wordsOfName } from "./words.js";
+import { findVerb, verbOf } from "./verbs.js";
+import { singular, wordSet, wordsOfName } from "../../lexicon/words.js";
 
 export interface ToolLike {
   readonly name: string;

@@ -1,4 +1,4 @@
-import { groupsByWord, singular, wordSet } from "./words.js";
+import { groupsByWord, singular, wordSet } from "../../lexicon/words.js";
 
 /** Synonyms. A word in two families matches either: a message can be a mail or a chat line. */
 const FAMILIES = groupsByWord({

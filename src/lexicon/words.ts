@@ -19,13 +19,13 @@ export function wordSet(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
 }
 
-/** Turns `{group: "word word"}` into the groups of each word, in the order written. */
+/** Turns tables such as `{group: "word word"}` into the groups of each word, in the order written. */
 export function groupsByWord<Group extends string>(
-  lists: Readonly<Record<Group, string>>,
+  ...tables: readonly Readonly<Partial<Record<Group, string>>>[]
 ): ReadonlyMap<string, readonly Group[]> {
   const groups = new Map<string, Group[]>();
-  for (const group of Object.keys(lists) as Group[]) {
-    for (const word of wordSet(lists[group])) groups.set(word, [...(groups.get(word) ?? []), group]);
+  for (const [group, list] of tables.flatMap((table) => Object.entries(table) as [Group, string][])) {
+    for (const word of wordSet(list)) groups.set(word, [...(groups.get(word) ?? []), group]);
   }
   return groups;
 }
