@@ -45,7 +45,7 @@ function keptSecret(env: Environment): string {
 }
 
 /** A link appears whole or not at all, so processes that start together agree on the first one's content. */
-function createOnce(path: string, content: string): void {
+export function createOnce(path: string, content: string | Buffer): void {
   const draft = `${path}.${randomBytes(8).toString("hex")}`;
   writeFileSync(draft, content, { mode: 0o600, flush: true });
   try {

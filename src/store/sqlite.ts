@@ -1,13 +1,18 @@
-import { closeSync, openSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
 import { type QueryResult, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from "kysely";
 import { type Backend, type Link, unavailable } from "./backend.js";
+import { createOnce } from "./folder.js";
 
 const BUSY_TIMEOUT_MS = 5000;
 const MAX_STATEMENTS = 500;
+const MIN_PAGE_BYTES = 512;
+const CUT_SHORT =
+  "the file is empty or cut short, so its pins, keys and evidence are missing. Restore it from a backup, " +
+  "or delete it to start again, which trusts every server's tools afresh";
 /** Faults of the file or the disk, as opposed to faults of a query. */
 const OUTAGE = /^SQLITE_(?:BUSY|LOCKED|IOERR|FULL|CANTOPEN|READONLY|CORRUPT|NOTADB|PROTOCOL|NOMEM|PERM)/;
 
@@ -85,7 +90,9 @@ export function sqliteBackend(path: string): Backend {
 
 function open(path: string): Database.Database {
   try {
-    createPrivately(path);
+    if (!existsSync(path)) createOnce(path, emptyDatabase());
+    // SQLite would take such a file for a new database, and delete its write-ahead log.
+    if (statSync(path).size < MIN_PAGE_BYTES) throw new Error(CUT_SHORT);
     return new Database(path, { timeout: 0 });
   } catch (error) {
     throw unavailable(path, isUnbuilt(error) ? howToBuild() : error);
@@ -108,11 +115,10 @@ function howToBuild(): string {
   );
 }
 
-/** SQLite gives its journal the file's mode. An existing file is not opened: closing it would drop its locks. */
-function createPrivately(path: string): void {
-  try {
-    closeSync(openSync(path, "wx", 0o600));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
-  }
+/** A new file has its header from the start, so that an empty one can only be damage. */
+function emptyDatabase(): Buffer {
+  const database = new Database(":memory:").exec("vacuum");
+  const bytes = database.serialize();
+  database.close();
+  return bytes;
 }

@@ -99,6 +99,19 @@ describe("the data folder", () => {
     expect(readFileSync(path).equals(before)).toBe(true);
   });
 
+  it.for([0, 1, 100])(
+    "refuses a database that was cut to %i bytes, and leaves its log alone",
+    async (size) => {
+      const env = { BARTIZAN_DATA_DIR: folderWith({}) };
+      const path = join(env.BARTIZAN_DATA_DIR, "bartizan.db");
+      await (await openStore(env)).close();
+      writeFileSync(path, readFileSync(path).subarray(0, size));
+      writeFileSync(`${path}-wal`, "pages");
+      await expect(openStore(env)).rejects.toThrow(/bartizan\.db.*empty or cut short.*backup/);
+      expect([statSync(path).size, readFileSync(`${path}-wal`, "utf8")]).toEqual([size, "pages"]);
+    },
+  );
+
   it("names a file that is not a database, and a URL that is not PostgreSQL's, without its password", async () => {
     const folder = folderWith({ "bartizan.db": "some notes ".repeat(100) });
     await expect(openStore({ BARTIZAN_DATA_DIR: folder })).rejects.toThrow(/bartizan\.db.*not a database/);
