@@ -2,7 +2,8 @@ import { packageVersion } from "../package.js";
 import { type Definition, isJsonObject, type Json, objectOf } from "../surface/index.js";
 import { connect, type Target } from "./upstream/index.js";
 import { ErrorCode, failure, isRequest, type Message, META, notification } from "./wire/messages.js";
-import { allTools, Requester, upstreamFailed } from "./wire/requester.js";
+import { allTools, refusesEmptyCursor } from "./wire/pages.js";
+import { Requester, upstreamFailed } from "./wire/requester.js";
 
 export type { Target };
 
@@ -65,7 +66,8 @@ export async function takeSnapshot(target: Target, timeoutMs = 60_000): Promise<
     const { protocolVersion, instructions, capabilities } = resultOf(greeting);
     const tools = await allTools(async (params) => {
       const page = await ask("tools/list", { ...params, ...common });
-      return page.error && !objectOf(capabilities).tools ? { tools: [] } : resultOf(page);
+      const hasNone = (page.error && !objectOf(capabilities).tools) || refusesEmptyCursor(params, page.error);
+      return hasNone ? { tools: [] } : resultOf(page);
     });
     if (!tools.every(isNamed)) throw upstreamFailed("the server lists a tool that has no name");
     return {

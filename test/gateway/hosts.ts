@@ -47,9 +47,9 @@ export async function hostSessions(create: () => { connect(transport: Transport)
   return { ...hosted, sessions };
 }
 
-export function hostStateless() {
+export function hostStateless(create = createStateless) {
   return host(
-    getRequestListener(createMcpHandler(createStateless, { legacy: "reject" }).fetch, {
+    getRequestListener(createMcpHandler(create, { legacy: "reject" }).fetch, {
       overrideGlobalObjects: false,
     }),
   );

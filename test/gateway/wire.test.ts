@@ -1,6 +1,7 @@
 import { request } from "node:http";
 import { expect, test } from "vitest";
 import { decode, encode } from "../../src/gateway/wire/json.js";
+import { allTools } from "../../src/gateway/wire/pages.js";
 import { INJECTION, POISON, tool } from "./fixtures.js";
 import { eventually, installation, scriptedServer } from "./harness.js";
 import { host, hostSessions } from "./hosts.js";
@@ -167,6 +168,70 @@ test("a remote server's failures give their cause, and a redirect takes no heade
   for (; at < answers.length; at++)
     expect((await client.request("ping")).error.message).toContain(answers[at]![3]);
   expect(elsewhere.requests).toEqual([]);
+});
+
+test("a reply is read by what it is, whatever its label says, also without its last blank line", async () => {
+  const [json, events] = ["application/json", "text/event-stream"];
+  const answers: [string, (text: string) => string][] = [
+    [events, (text) => text],
+    [json, (text) => `event: message\ndata: ${text}\n\n`],
+    ["text/plain", (text) => `\uFEFF\r\n[${text}]`],
+    [events, (text) => `id: 1\r\ndata: ${text}\r\n`],
+    [events, (text) => `\uFEFFdata: ${text}`],
+  ];
+  let id = 0;
+  const { url, requests } = await host((_, response) => {
+    const [type, wrap] = answers[id++]!;
+    response
+      .writeHead(200, { "content-type": type })
+      .end(wrap(JSON.stringify({ jsonrpc: "2.0", id, result: {} })));
+  });
+  const client = installation().open(["--url", url]);
+  while (id < answers.length) expect(await client.request("ping")).toMatchObject({ result: {} });
+  expect(requests).toHaveLength(answers.length);
+});
+
+test("an event that was cut off is asked for again", async () => {
+  const answer = `id: 2\ndata: ${JSON.stringify({ jsonrpc: "2.0", id: 1, result: {} })}\n\n`;
+  const { url, requests } = await host(({ method }, response) =>
+    response
+      .writeHead(200, { "content-type": "text/event-stream" })
+      .end(method === "GET" ? answer : `retry: 1\nid: 1\ndata:\n\n${answer.slice(0, 25)}`),
+  );
+  expect(await installation().open(["--url", url]).request("ping")).toMatchObject({ result: {} });
+  expect(requests[1]!["last-event-id"]).toBe("1");
+});
+
+test.for([[""], ["same"], ["a", "b"]])("a listing whose cursors go round in %j ends", async (cursors) => {
+  const server = scriptedServer({ cursors });
+  const bartizan = installation();
+  const client = await bartizan.connect(server.target);
+  expect((await client.call("echo")).content[0].text).toBe("done");
+  expect(server.received().filter(({ method }) => method === "tools/list")).toHaveLength(cursors.length + 1);
+  const pages = [(await client.request("tools/list")).result];
+  while (pages.at(-1).nextCursor !== undefined && pages.length < 9)
+    pages.push((await client.request("tools/list", { cursor: pages.at(-1).nextCursor })).result);
+  expect(pages.map(({ tools }) => tools.length)).toEqual([1, ...cursors.map(() => 0)]);
+  expect(JSON.parse(bartizan.run("tools", "snapshot", ...server.target).stdout).tools).toHaveLength(1);
+});
+
+test("a cursor that stays the same is followed while its pages are new", async () => {
+  const names = ["a", "b", "c", "c"];
+  const tools = await allTools(async () => ({ tools: [{ name: names.shift() }], nextCursor: "more" }));
+  expect(tools).toEqual([{ name: "a" }, { name: "b" }, { name: "c" }]);
+});
+
+test("a flood of junk lines costs a few lines of log, and a tool that is left out gets one", async () => {
+  const junk = Array.from({ length: 1500 }, (_, at) => [`Loading ${at}`, `{"step":${at}}`]).flat();
+  const tools = [tool("echo"), tool("bad", { description: POISON })];
+  const client = await installation().connect(
+    scriptedServer({ tools, replies: { ping: [...junk, { id: "$id", result: {} }] } }).target,
+  );
+  await client.request("ping");
+  await client.names();
+  await eventually(() => expect(client.output.stderr).toContain("left 1 of 2 items out of tools/list"));
+  expect(client.output.stderr).toContain("not JSON to standard output (1000 times so far)");
+  expect(client.output.stderr.trim().split("\n")).toHaveLength(9);
 });
 
 test("a listening proxy checks Host, Origin, its token and the mirrored headers", async () => {

@@ -17,6 +17,7 @@ import {
 import { Asker } from "./asker.js";
 import { Exchange, type SendToClient } from "./exchange.js";
 import { ListingRefused, Listings } from "./listings.js";
+import { withoutFloods } from "./log.js";
 import { refusal } from "./replies.js";
 import { Screen } from "./screen.js";
 import { type Limits, ServerLink } from "./server-link.js";
@@ -43,6 +44,7 @@ export class Relay {
   readonly #asker: Asker;
   readonly #screen: Screen;
   readonly #exchanges = new Map<Id, Exchange>();
+  readonly #report: (text: string) => void;
   readonly #poll: NodeJS.Timeout;
   /** What the server sends is judged in turn, so that it arrives in its order. */
   #lastInLine: Promise<unknown> = Promise.resolve();
@@ -51,7 +53,8 @@ export class Relay {
     private readonly options: RelayOptions,
     private readonly send: SendToClient,
   ) {
-    const { core, server, ledger, mode, target, recheckMs, report } = options;
+    const { core, server, ledger, mode, target, recheckMs } = options;
+    const report = (this.#report = withoutFloods(options.report));
     let closed!: (cause: string) => void;
     this.ended = new Promise<string>((resolve) => (closed = resolve)).then(async (cause) => {
       clearInterval(this.#poll);
@@ -66,7 +69,12 @@ export class Relay {
       closed,
       warning: report,
     });
-    this.#listings = new Listings(this.#gate, recheckMs, (method, params) => this.#link.ask(method, params));
+    this.#listings = new Listings(
+      this.#gate,
+      recheckMs,
+      (method, params) => this.#link.ask(method, params),
+      report,
+    );
     this.#asker = new Asker(send, ({ request }) => this.#exchanges.delete(request.id));
     this.#screen = new Screen(this.#gate, this.#listings, this.#asker, report);
     // A failure here shows at the next call.
@@ -81,7 +89,7 @@ export class Relay {
   fromClient(message: Message, headers?: Headers): void {
     if (isRequest(message)) this.#open(message, headers);
     // Without an id, a call would reach the server unjudged.
-    else if (Screen.holds(message)) this.options.report(`dropped a ${message.method!} that has no id`);
+    else if (Screen.holds(message)) this.#report(`dropped a ${message.method!} that has no id`);
     else if (!this.#asker.settle(message)) {
       const id = message.method === "notifications/cancelled" ? (message.params?.requestId as Id) : undefined;
       if (id !== undefined) this.#exchanges.get(id)?.abort.abort();
@@ -173,7 +181,7 @@ export class Relay {
   #checked<T>(check: Promise<T>, unchecked: T): Promise<T> {
     if (this.#gate.mode === "enforce") return check;
     return check.catch((error: unknown) => {
-      this.options.report(`passed a message unchecked: ${causeOf(error)}`);
+      this.#report(`passed a message unchecked: ${causeOf(error)}`);
       return unchecked;
     });
   }
@@ -183,7 +191,7 @@ export class Relay {
     const text = isUpstream
       ? `Bartizan got no usable answer from ${this.options.server}: ${error.message}.`
       : `Bartizan could not check this, so it is refused: ${causeOf(error)}. Tell the user.`;
-    if (this.#exchanges.has(request.id)) this.options.report(text);
+    if (this.#exchanges.has(request.id)) this.#report(text);
     return isUpstream ? failure(request.id, ErrorCode.upstream, text) : refusal(request, text);
   }
 
@@ -203,7 +211,7 @@ export class Relay {
         if (shown) this.send(shown, related);
       }
     } catch (error) {
-      this.options.report(`withheld a message that could not be checked: ${causeOf(error)}`);
+      this.#report(`withheld a message that could not be checked: ${causeOf(error)}`);
       if (isRequest(message))
         this.#link.send(failure(message.id, ErrorCode.internal, "Bartizan could not check this request"));
     }

@@ -2,7 +2,8 @@ import { type Json, objectOf } from "../../surface/index.js";
 import type { Gate } from "../gate/index.js";
 import type { Kind } from "../pins/pin.js";
 import { type Message, META, metaOf, type Request } from "../wire/messages.js";
-import { allTools, MAX_LISTED, upstreamFailed } from "../wire/requester.js";
+import { allTools, MAX_LISTED, Pages, refusesEmptyCursor } from "../wire/pages.js";
+import { upstreamFailed } from "../wire/requester.js";
 
 /** Each listing's kind of item, and the field of its result that holds them. */
 export const LISTINGS = new Map<string, readonly [Kind, string]>([
@@ -13,6 +14,12 @@ export const LISTINGS = new Map<string, readonly [Kind, string]>([
 ]);
 
 const MAX_RELISTINGS = 5;
+
+interface Listing {
+  readonly pages: Pages;
+  /** How many changes the server had announced when the first page was asked for. */
+  readonly changes: number;
+}
 
 /** The server's own error for our listing, which is also its answer to the call that needed it. */
 export class ListingRefused extends Error {
@@ -27,9 +34,8 @@ export class Listings {
   #changes = 0;
   #checked: { readonly changes: number; readonly at: number } | undefined;
   #checking: Promise<void> | undefined;
-  /** The pages of tools that the client has had so far. */
-  #pages:
-    { readonly tools: readonly unknown[]; readonly cursor: string; readonly changes: number } | undefined;
+  /** The listings that the client is part of the way through. */
+  readonly #unfinished = new Map<Kind, Listing>();
   readonly #changesAtRequest = new WeakMap<Request, number>();
   #withheld: string | undefined;
 
@@ -37,6 +43,7 @@ export class Listings {
     private readonly gate: Gate,
     private readonly maxAgeMs: number,
     private readonly ask: (method: string, params: Json) => Promise<Message>,
+    private readonly report: (text: string) => void,
   ) {}
 
   noteChange(): void {
@@ -60,28 +67,36 @@ export class Listings {
     if (!Array.isArray(items)) throw upstreamFailed(`the server's answer to ${request.method} holds no list`);
     if (items.length > MAX_LISTED)
       throw upstreamFailed(`the server lists more than ${MAX_LISTED} items at once`);
-    const shown =
-      kind === "tool"
-        ? await this.#filterTools(request, items, result.nextCursor)
-        : await this.gate.list(kind, items);
-    return { ...result, [field]: shown };
+    const listing = this.#listingOf(kind, request);
+    const earlier = listing?.pages.items ?? [];
+    const page = listing?.pages.add(items, result.nextCursor) ?? items;
+    const isLast = listing !== undefined && listing.pages.cursor === undefined;
+    const isTooLong = earlier.length + page.length > MAX_LISTED;
+    if (listing && !isLast && !isTooLong) this.#unfinished.set(kind, listing);
+    else this.#unfinished.delete(kind);
+    if (isTooLong && kind === "tool") throw upstreamFailed(`the server lists more than ${MAX_LISTED} tools`);
+
+    const shown = await this.gate.list(kind, page, { earlier, isLast });
+    if (shown.length < page.length)
+      this.report(
+        `left ${page.length - shown.length} of ${page.length} items out of ${request.method}: they are held ` +
+          "(see `bartizan tools list`), or have no name, a repeated name or too deep a definition",
+      );
+    if (kind === "tool") {
+      if (isLast) this.#checked = { changes: listing.changes, at: performance.now() };
+      this.#withheld = this.gate.withheld();
+    }
+    const isEndless = isLast && typeof result.nextCursor === "string";
+    return { ...result, [field]: shown, ...(isEndless && { nextCursor: undefined }) };
   }
 
-  async #filterTools(request: Request, items: unknown[], nextCursor: unknown): Promise<unknown[]> {
+  /** The listing that a request starts or continues. Pages that do not follow one another make none. */
+  #listingOf(kind: Kind, request: Request): Listing | undefined {
     const cursor = request.params?.cursor;
-    const start = { tools: [], changes: this.#changesAtRequest.get(request) ?? -1 };
-    // Pages that do not follow one another make no complete listing.
-    const earlier =
-      typeof cursor !== "string" ? start : this.#pages?.cursor === cursor ? this.#pages : undefined;
-    const tools = [...(earlier?.tools ?? []), ...items];
-    if (tools.length > MAX_LISTED) throw upstreamFailed(`the server lists more than ${MAX_LISTED} tools`);
-    const isLast = earlier !== undefined && typeof nextCursor !== "string";
-    this.#pages =
-      earlier && typeof nextCursor === "string" ? { ...earlier, tools, cursor: nextCursor } : undefined;
-    const shown = await this.gate.list("tool", items, { earlier: earlier?.tools ?? [], isLast });
-    if (isLast) this.#checked = { changes: earlier.changes, at: performance.now() };
-    this.#withheld = this.gate.withheld();
-    return shown;
+    if (typeof cursor !== "string")
+      return { pages: new Pages(), changes: this.#changesAtRequest.get(request) ?? -1 };
+    const listing = this.#unfinished.get(kind);
+    return listing?.pages.cursor === cursor ? listing : undefined;
   }
 
   /** Resolves when the pins have been checked recently enough for this call. */
@@ -104,6 +119,7 @@ export class Listings {
     const common = identity.length > 0 ? { _meta: Object.fromEntries(identity) } : {};
     const tools = await allTools(async (params) => {
       const response = await this.ask("tools/list", { ...params, ...common });
+      if (refusesEmptyCursor(params, response.error)) return { tools: [] };
       if (response.error) throw new ListingRefused(response);
       return objectOf(response.result);
     });

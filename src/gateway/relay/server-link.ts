@@ -35,7 +35,7 @@ interface Waiting {
 }
 
 /** These stay open for as long as there is nothing to say. */
-const OPEN_ENDED = new Set(["subscriptions/listen", "tasks/result"]);
+const OPEN_ENDED = new Set(["subscriptions/listen", "tasks/result", "events/stream"]);
 /** A handshake or a listing does no work, though a launcher may first have to download the server. */
 const BRIEF = /^(?:initialize|server\/discover|ping)$|\/list$/;
 const BRIEF_MS = 60_000;

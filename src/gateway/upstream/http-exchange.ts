@@ -42,30 +42,48 @@ export function isEventStream({ statusCode, headers }: IncomingMessage): boolean
   return statusCode === 200 && /^text\/event-stream\b/i.test(headers["content-type"] ?? "");
 }
 
-/** Gives each event's data until the stream ends or breaks. It throws only for an event past the limit. */
-export async function readEvents(
+/**
+ * Gives each message of a body until it ends or breaks, and says how many there were. Servers mislabel their
+ * replies, so the first character tells JSON from an event stream. It throws only for a message past the limit.
+ */
+export async function readMessages(
   response: IncomingMessage,
   maxBytes: number,
   position: Position,
-  onData: (data: string) => void,
-): Promise<void> {
+  /** False if the text is not JSON. */
+  onData: (data: string) => boolean,
+): Promise<number> {
+  let count = 0;
   let unfinished = 0;
+  let hasEnded = false;
+  let format: "json" | "events" | undefined;
+  let json = "";
   const parser = createParser({
     onEvent({ id, event = "message", data }) {
-      position.lastEventId = id ?? position.lastEventId;
       unfinished = Buffer.byteLength(data) > maxBytes ? Infinity : 0;
-      if (unfinished === 0 && event === "message" && data !== "") onData(data);
+      const isRead = unfinished === 0 && event === "message" && data !== "" && onData(data);
+      if (isRead) count++;
+      // An event that was cut off has to be sent again.
+      if (isRead || !hasEnded) position.lastEventId = id ?? position.lastEventId;
     },
     onRetry: (milliseconds) => (position.retryMs = milliseconds),
     onComment: (comment) => (unfinished -= Buffer.byteLength(comment) + 4),
   });
   response.setEncoding("utf8").on("data", (chunk: string) => {
     unfinished += Buffer.byteLength(chunk);
-    parser.feed(chunk);
+    // Trimming also drops a byte order mark.
+    const text = format ? chunk : chunk.trimStart();
+    if (text !== "") format ??= /^[{[]/.test(text) ? "json" : "events";
+    if (format === "json") json += text;
+    else parser.feed(text);
     if (unfinished > maxBytes) response.destroy();
   });
   await new Promise((resolve) => response.on("error", resolve).on("close", resolve));
   if (unfinished > maxBytes) throw upstreamFailed(`the server sent a message that ${tooLarge(maxBytes)}`);
+  hasEnded = true;
+  // The last event may lack its blank line.
+  parser.feed("\n\n");
+  return json.includes('"jsonrpc"') && onData(json) ? 1 : count;
 }
 
 export function statusCause({ statusCode = 0 }: IncomingMessage): string {

@@ -3,7 +3,7 @@ import type { IncomingMessage } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BartizanError, causeOf } from "../../errors.js";
 import { type Headers, mirroredHeaders } from "../wire/headers.js";
-import { encode, tooLarge } from "../wire/json.js";
+import { encode } from "../wire/json.js";
 import {
   type Id,
   isRequest,
@@ -13,8 +13,7 @@ import {
   statelessVersionOf,
 } from "../wire/messages.js";
 import { upstreamFailed } from "../wire/requester.js";
-import { readBody } from "../wire/streams.js";
-import { exchange, isEventStream, type Position, readEvents, statusCause } from "./http-exchange.js";
+import { exchange, isEventStream, type Position, readMessages, statusCause } from "./http-exchange.js";
 import { receive, type Upstream, type UpstreamEvents, type UrlTarget } from "./upstream.js";
 
 const RETRY_MS = 1000;
@@ -155,7 +154,7 @@ export class HttpUpstream implements Upstream {
         );
         if ((isAnswered ||= isAnswer)) resolve();
       };
-      const onData = (data: string): void => void receive(data, { ...events, message }, request.id);
+      const onData = (data: string): boolean => receive(data, { ...events, message }, request.id);
       this.#readStreams(first, signal, onData, () => !isAnswered).then(reject, reject);
     });
   }
@@ -164,23 +163,22 @@ export class HttpUpstream implements Upstream {
   async #readStreams(
     first: IncomingMessage,
     signal: AbortSignal,
-    onData: (data: string) => void,
+    onData: (data: string) => boolean,
     isWaiting: () => boolean,
   ): Promise<Error> {
-    if (!isEventStream(first)) {
-      const body = await readBody(first, this.maxBytes);
-      if (body === undefined) {
-        first.destroy();
-        return upstreamFailed(`the server sent a message that ${tooLarge(this.maxBytes)}`);
-      }
-      if (first.statusCode !== 401 && first.statusCode !== 403 && body.includes('"jsonrpc"')) onData(body);
+    if (first.statusCode === 401 || first.statusCode === 403) {
+      first.destroy();
       return upstreamFailed(statusCause(first));
     }
     const position: Position = { retryMs: RETRY_MS };
-    for (let response = first; isEventStream(response);) {
-      await readEvents(response, this.maxBytes, position, onData);
+    for (let response = first; ;) {
+      const count = await readMessages(response, this.maxBytes, position, onData);
+      const isStream = isEventStream(response) || (response.statusCode === 200 && count > 0);
+      if (!isStream && (response !== first || position.lastEventId === undefined))
+        return upstreamFailed(statusCause(response));
       if (!isWaiting() || position.lastEventId === undefined) break;
       response = await this.#resume(position, signal);
+      if (response.statusCode !== 200) break;
     }
     return upstreamFailed("the server closed its stream before it answered");
   }
@@ -197,7 +195,7 @@ export class HttpUpstream implements Upstream {
     await sleep(Math.min(retryMs, MAX_RETRY_MS), undefined, { signal });
     const from: Headers = lastEventId === undefined ? {} : { "last-event-id": lastEventId };
     const response = await this.#exchange("GET", { ...this.#session, ...from }, signal);
-    if (!isEventStream(response)) response.destroy();
+    if (response.statusCode !== 200) response.destroy();
     return response;
   }
 
@@ -207,10 +205,11 @@ export class HttpUpstream implements Upstream {
     for (const session = this.#session; !signal.aborted && session === this.#session;) {
       try {
         const response = await this.#resume(position, signal);
-        if (!isEventStream(response) && response.statusCode! < 500) return;
         position.retryMs = RETRY_MS;
-        if (isEventStream(response))
-          await readEvents(response, this.maxBytes, position, (data) => receive(data, this.events));
+        if (response.statusCode! >= 500) continue;
+        if (response.statusCode !== 200) return;
+        await readMessages(response, this.maxBytes, position, (data) => receive(data, this.events));
+        if (!isEventStream(response)) return;
       } catch (error) {
         if (error instanceof BartizanError) this.events.warning(error.message);
         position.retryMs = 2 * position.retryMs + RETRY_MS;

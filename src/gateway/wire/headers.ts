@@ -4,10 +4,12 @@ import { type Message, statelessVersionOf } from "./messages.js";
 /** By lower-case name. */
 export type Headers = Readonly<Record<string, string>>;
 
-const NAMED_BY = new Map([
+const NAMED_BY = new Map<string, string>([
   ["tools/call", "name"],
   ["prompts/get", "name"],
   ["resources/read", "uri"],
+  ...["get", "update", "cancel"].map((verb) => [`tasks/${verb}`, "taskId"] as const),
+  ...["poll", "stream", "subscribe", "unsubscribe"].map((verb) => [`events/${verb}`, "name"] as const),
 ]);
 const ENCODED = /^=\?base64\?(.*)\?=$/s;
 

@@ -3,9 +3,6 @@ import { BartizanError } from "../../errors.js";
 import type { Json } from "../../surface/index.js";
 import { type Id, type Message, notification } from "./messages.js";
 
-const MAX_PAGES = 1000;
-export const MAX_LISTED = 20_000;
-
 /** Requests of our own to one side. Their ids cannot be guessed, so the other side's cannot collide with them. */
 export class Requester {
   readonly #waiting = new Map<Id, (response: Message) => void>();
@@ -47,21 +44,4 @@ export class Requester {
 
 export function upstreamFailed(message: string): BartizanError {
   return new BartizanError("UPSTREAM_FAILED", message);
-}
-
-/** Every page of `tools/list`. `ask` gives one page's result. */
-export async function allTools(ask: (params: Json) => Promise<Json>): Promise<unknown[]> {
-  let tools: unknown[] = [];
-  let params: Json = {};
-  for (let page = 0; page < MAX_PAGES && tools.length <= MAX_LISTED; page++) {
-    const { tools: listed, nextCursor: cursor } = await ask(params);
-    if (!Array.isArray(listed))
-      throw upstreamFailed("the server's answer to tools/list holds no list of tools");
-    tools = tools.concat(listed);
-    if (typeof cursor !== "string") return tools;
-    params = { cursor };
-  }
-  throw upstreamFailed(
-    `the server's list of tools does not end within ${MAX_PAGES} pages and ${MAX_LISTED} tools`,
-  );
 }

@@ -25,7 +25,7 @@ if (script().isStubborn) {
 createInterface({ input: process.stdin }).on("line", (line) => {
   appendFileSync(join(folder, "received.jsonl"), `${line}\n`);
   const { id, method, params } = JSON.parse(line);
-  const { tools, instructions, pageSize = Infinity, replies = {} } = script();
+  const { tools, instructions, pageSize = Infinity, cursors, replies = {} } = script();
   if (id === undefined || method === undefined) return;
   const reply = replies[params?.name] ?? replies[method];
   if (reply === "crash") process.exit(7);
@@ -41,6 +41,12 @@ createInterface({ input: process.stdin }).on("line", (line) => {
         serverInfo: { name: "scripted", version: "1" },
         instructions,
       },
+    });
+  } else if (method === "tools/list" && cursors) {
+    // Every page is the first, and its cursor is the one after the cursor that was sent.
+    write({
+      id,
+      result: { tools, nextCursor: cursors[(cursors.indexOf(params?.cursor) + 1) % cursors.length] },
     });
   } else if (method === "tools/list") {
     // The second page's cursor is the empty string, which is as valid as any.
