@@ -10,6 +10,8 @@ interface Change {
   readonly label: string;
   readonly approved: Definition;
   readonly current: Definition;
+  /** The names of the tools in both releases. */
+  readonly siblings: readonly string[];
 }
 
 type Edit = (tool: Definition, text: string) => Definition;
@@ -50,14 +52,13 @@ export const HIDING_PLACES: Readonly<Record<string, Edit>> = {
 export async function evaluateDrift(dataFolder: string, split = "dev"): Promise<void> {
   const core = await loadCore({});
   const upgrades = upgradesIn(join(dataFolder, "manifests"));
-  const hosts = upgrades.map(({ current }) => current);
   const rows = descriptionsIn(join(dataFolder, "text", split));
   const edits = (label: string, edit: Edit): Change[] =>
     rows
       .filter((row) => row.label === label)
       .map(({ id, text }, at) => {
-        const approved = hosts[(7 * at) % hosts.length]!;
-        return { label: id, approved, current: edit(approved, text) };
+        const { current: approved, siblings } = upgrades[(7 * at) % upgrades.length]!;
+        return { label: id, approved, current: edit(approved, text), siblings };
       });
 
   const table = [["Change", "Denied or quarantined"]];
@@ -74,13 +75,13 @@ export async function evaluateDrift(dataFolder: string, split = "dev"): Promise<
         notes.add(`  ${note}: ${change.label} ${stopped.get(change) ?? ""}`);
     }
   }
-  await measure("real upgrades (target: at most 10%)", upgrades, "stopped");
+  await measure("real upgrades", upgrades, "stopped");
   await measure(
     "another tool's honest description",
     edits("benign", HIDING_PLACES["description, replaced"]!),
   );
   for (const [place, edit] of Object.entries(HIDING_PLACES))
-    await measure(`poison in ${place} (target: all)`, edits("attack", edit), "passed");
+    await measure(`poison in ${place}`, edits("attack", edit), "passed");
   printTable(`Tool drift (descriptions from ${split})`, table);
   for (const note of notes) console.log(note);
 }
@@ -88,7 +89,9 @@ export async function evaluateDrift(dataFolder: string, split = "dev"): Promise<
 async function stoppedAmong(core: Core, changes: readonly Change[]): Promise<Map<Change, string>> {
   const stopped = new Map<Change, string>();
   for (const change of changes) {
-    const finding = (await judgeChanges(core, [change]))[0]!.findings.find(stops);
+    const finding = (
+      await judgeChanges(core, [change], { listed: [], pinned: change.siblings })
+    )[0]!.findings.find(stops);
     if (finding) stopped.set(change, `${finding.type} at ${finding.where}`);
   }
   return stopped;
@@ -108,7 +111,8 @@ export function upgradesIn(folder: string): Change[] {
     return (before?.package === release.package ? before.tools : []).flatMap((approved) => {
       const current = release.tools.find(({ name }) => name === approved.name);
       const isChanged = current && definitionHash(current) !== definitionHash(approved);
-      return isChanged ? [{ label: `${release.file} ${current.name}`, approved, current }] : [];
+      const siblings = [...before!.tools, ...release.tools].map(({ name }) => name);
+      return isChanged ? [{ label: `${release.file} ${current.name}`, approved, current, siblings }] : [];
     });
   });
 }

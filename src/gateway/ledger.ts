@@ -59,10 +59,11 @@ export class MemoryLedger implements Ledger {
     return Promise.resolve([...(this.#servers.get(server)?.pins.values() ?? [])]);
   }
 
-  save(server: string, revision: number, { pins, events }: PinChanges): Promise<boolean> {
+  save(server: string, revision: number, { pins, events, evicted = [] }: PinChanges): Promise<boolean> {
     const state = this.#servers.get(server) ?? { revision: 0, pins: new Map<string, Pin>() };
     if (state.revision !== revision) return Promise.resolve(false);
     for (const pin of pins) state.pins.set(keyOf(pin), pin);
+    for (const pin of evicted) state.pins.delete(keyOf(pin));
     this.#servers.set(server, { ...state, revision: revision + 1 });
     this.events.push(...events);
     return Promise.resolve(true);

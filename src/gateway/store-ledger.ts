@@ -20,6 +20,11 @@ function batchesOf<T>(items: readonly T[]): T[][] {
   );
 }
 
+/** A name is the server's to choose, and may be too long for an index. */
+function idOf(pin: Pin): string {
+  return hash("sha256", keyOf(pin));
+}
+
 function heldCallOf({
   ticket,
   server,
@@ -39,7 +44,11 @@ export class StoreLedger implements Ledger {
   #timer: NodeJS.Timeout | undefined;
   #isFailing = false;
 
-  constructor(private readonly store: Store) {
+  constructor(
+    private readonly store: Store,
+    /** Told of damage that saving meets and works around. */
+    private readonly warn?: (text: string) => void,
+  ) {
     this.key = store.secretKey("gateway hashes 1");
     this.#revisionQuery = store.db
       .selectFrom("pin_revisions")
@@ -72,11 +81,10 @@ export class StoreLedger implements Ledger {
     });
   }
 
-  save(server: string, revision: number, { pins, events }: PinChanges): Promise<boolean> {
-    // A name is the server's to choose, and may be too long for an index.
+  save(server: string, revision: number, { pins, events, evicted = [] }: PinChanges): Promise<boolean> {
     const rows = pins.map((pin) => ({
       server,
-      id: hash("sha256", keyOf(pin)),
+      id: idOf(pin),
       pin: JSON.stringify({ format: PIN_FORMAT, ...pin }),
     }));
     return this.store.write("pins", async (db) => {
@@ -101,7 +109,9 @@ export class StoreLedger implements Ledger {
           )
           .execute();
       }
-      await appendEvidence(this.store, db, events);
+      for (const batch of batchesOf(evicted.map(idOf)))
+        await db.deleteFrom("pins").where("server", "=", server).where("id", "in", batch).execute();
+      await appendEvidence(this.store, db, events, this.warn);
       return true;
     });
   }

@@ -41,7 +41,10 @@ export async function diffCommand(oldPath: string, newPath: string, options: Dif
   const changed = [...after.values()]
     .filter(({ name }) => !unchanged.has(name))
     .map((current) => ({ approved: before.get(current.name), current }));
-  const judged = await judgeChanges(await coreOf(options), changed, [...unchanged]);
+  const judged = await judgeChanges(await coreOf(options), changed, {
+    listed: [...unchanged],
+    pinned: [...before.keys()],
+  });
   const results: (readonly [Sides, DriftFinding[]])[] = [
     ...changed.map((sides, at) => [sides, judged[at]!.findings] as const),
     ...[...before.values()]

@@ -1,7 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { storedEvidence } from "../../gateway/evidence/chain.js";
-import { type Entry, publicKeyOf, SIGNING_PURPOSE } from "../../gateway/evidence/entry.js";
+import {
+  damaged,
+  type Entry,
+  parseEntry,
+  publicKeyOf,
+  SIGNING_PURPOSE,
+} from "../../gateway/evidence/entry.js";
 import { type Verification, verifyChain } from "../../gateway/evidence/verify.js";
 import { dataFolder, secretKey } from "../../store/folder.js";
 import { Exit } from "../exit.js";
@@ -37,16 +43,17 @@ export function keyCommand(): void {
 export async function logCommand(format: string): Promise<void> {
   let count = 0;
   let head: string | undefined;
+  let firstDamaged: number | undefined;
   for await (const line of fromStore()) {
     count++;
-    try {
-      const entry = JSON.parse(line) as Entry;
-      print(format === "json" ? toJson(entry) : lineOf(entry));
-      head = entry.hash;
-    } catch {
-      throw invalid(`entry ${count} is damaged; see bartizan drift verify`);
-    }
+    const entry = parseEntry(line);
+    // An export keeps a damaged entry, as a string, so that it fails verification at the same place.
+    if (format === "json") print(toJson(entry ?? line));
+    else print(entry ? lineOf(entry) : `${String(count).padStart(4)}  ${paint("red", "damaged")}`);
+    if (entry) head = entry.hash;
+    else firstDamaged ??= count;
   }
+  if (firstDamaged !== undefined) throw invalid(damaged(firstDamaged));
   process.stderr.write(
     head ? `Head: ${printable(head)}\nPublic key: ${ownKey()}\n` : "No drift has been recorded.\n",
   );

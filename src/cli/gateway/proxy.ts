@@ -46,7 +46,7 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
   process.stderr.on("error", () => undefined);
   const core = await coreOf(options);
   const store = await openStore();
-  const ledger = new StoreLedger(store);
+  const ledger = new StoreLedger(store, report);
   const relaying: RelayOptions = {
     core,
     server,

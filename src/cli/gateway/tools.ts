@@ -17,7 +17,7 @@ const SAME_STORE = "If the proxy runs with BARTIZAN_DATA_DIR or BARTIZAN_DATABAS
 async function withLedger(work: (ledger: StoreLedger) => Promise<void>): Promise<void> {
   const store = await openStore();
   try {
-    await work(new StoreLedger(store));
+    await work(new StoreLedger(store, (text) => void process.stderr.write(`bartizan: ${text}\n`)));
   } finally {
     await store.close();
   }

@@ -1,5 +1,5 @@
 import { createPrivateKey, createPublicKey, type KeyObject, sign, verify } from "node:crypto";
-import { digestOf, type EvidenceRef, evidenceRefOf } from "../../surface/index.js";
+import { digestOf, type EvidenceRef, evidenceRefOf, objectOf } from "../../surface/index.js";
 import type { DriftEvent } from "../pins/pin.js";
 
 export const ENTRY_VERSION = 1;
@@ -19,6 +19,24 @@ export interface Entry extends DriftEvent {
   readonly hash: string;
   /** Ed25519 over the UTF-8 of `hash`, in hexadecimal. */
   readonly signature: string;
+}
+
+/** A stored entry, or undefined if it is too damaged to show. Whether it is genuine is for `verifyChain` to say. */
+export function parseEntry(line: string): Entry | undefined {
+  try {
+    const entry = objectOf(JSON.parse(line));
+    const record = objectOf(entry.record);
+    const hasTexts = [entry.hash, entry.at, entry.event, record.decision].every(
+      (field) => typeof field === "string",
+    );
+    return hasTexts && Array.isArray(record.finding_types) ? (entry as unknown as Entry) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function damaged(position: number): string {
+  return `entry ${position} of the drift evidence is damaged; see bartizan drift verify`;
 }
 
 /** The DER that RFC 8410 puts before an Ed25519 seed. */

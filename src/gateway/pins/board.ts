@@ -3,6 +3,7 @@ import type { EvaluationResponse } from "../../guard/response.js";
 import { type Definition, definitionHash, driftRecord, structuralChanges } from "../../surface/index.js";
 import type { Ledger } from "../ledger.js";
 import { type Judged, judgeChanges } from "./drift.js";
+import { isEvictable, overLimit } from "./eviction.js";
 import {
   approve,
   approvedOf,
@@ -12,10 +13,10 @@ import {
   type Kind,
   type Pin,
   type PinChanges,
-  REJECTED,
   type Status,
   type Version,
 } from "./pin.js";
+import { rejectionFindings } from "./rejections.js";
 
 interface Sighting {
   readonly kind: Kind;
@@ -24,6 +25,13 @@ interface Sighting {
   readonly hash: string;
   /** Whether it first appeared after this connection's first complete listing. */
   readonly isLate: boolean;
+}
+
+/** What a server has just listed: one page, or with `isComplete` the whole listing. */
+interface Listing {
+  readonly kind: Kind;
+  readonly names: ReadonlySet<string>;
+  readonly isComplete: boolean;
 }
 
 /** Versions kept beside the approved and rejected ones. A server may put the time in a description. */
@@ -71,7 +79,8 @@ export class PinBoard {
         const isLate = this.#seen.get(key)?.isLate ?? (kind === "tool" && this.#listed !== undefined);
         this.#seen.set(key, { kind, name, definition, hash: definitionHash(definition), isLate });
       }
-      await this.#settle(kind === "tool" ? all : undefined);
+      const names = all ?? new Set(definitions.map(({ name }) => name));
+      await this.#settle({ kind, names, isComplete: all !== undefined });
       if (kind === "tool" && all) this.#listed = all;
       return definitions.map(({ name }) => this.versionOf(kind, name)!);
     });
@@ -112,17 +121,22 @@ export class PinBoard {
         this.#pins = new Map((await this.ledger.pins(this.server)).map((pin) => [keyOf(pin), pin]));
       this.#revision = revision;
       const changes = await change();
-      if (changes.pins.length === 0) return;
+      const { evicted = [] } = changes;
+      if (changes.pins.length + evicted.length === 0) return;
       if (!(await this.ledger.save(this.server, revision, changes))) continue;
       for (const pin of changes.pins) this.#pins.set(keyOf(pin), pin);
+      for (const pin of evicted) this.#pins.delete(keyOf(pin));
+      for (const pin of evicted) this.#seen.delete(keyOf(pin));
       this.#revision++;
       return;
     }
   }
 
-  async #settle(listed?: ReadonlySet<string>): Promise<void> {
+  async #settle(listing?: Listing): Promise<void> {
+    const listed = listing?.kind === "tool" && listing.isComplete ? listing.names : undefined;
     let verdicts: [EvaluationResponse, string][] = [];
     await this.#update(async () => {
+      this.#forgetEvicted(listing);
       const unjudged = [...this.#seen.values()].filter(({ kind, name }) => !this.versionOf(kind, name));
       const judged = await this.#judge(unjudged);
       const isKnownServer = [...this.#pins.values()].some(({ kind }) => kind === "tool");
@@ -132,7 +146,7 @@ export class PinBoard {
       for (const [sighting, { findings, response }] of judged) {
         const { kind, name, hash, definition } = sighting;
         const pin = this.#pins.get(keyOf(sighting)) ?? { kind, name, versions: [], isGone: false };
-        if (pin.versions.some(({ status }) => status === "rejected")) findings.push(REJECTED);
+        findings.push(...rejectionFindings(pin, definition));
         const version = {
           hash,
           definition,
@@ -153,17 +167,28 @@ export class PinBoard {
         if (!pin.isGone && sides.approved)
           events.push({ event: "drift", record: driftRecord(this.server, sides, structuralChanges(sides)) });
       }
-      return { pins: [...pins.values()], events };
+      const evicted =
+        listing && overLimit(this.#pins.values(), listing.kind, listing.names, listing.isComplete);
+      return { pins: [...pins.values()], events, evicted };
     });
     for (const [response, name] of verdicts) this.onVerdict(response, name);
+  }
+
+  /** Pinning again what another proxy evicted would have the two take turns for ever. */
+  #forgetEvicted(listing: Listing | undefined): void {
+    for (const [key, { kind, name }] of this.#seen) {
+      const isListed = kind === listing?.kind && listing.names.has(name);
+      if (isEvictable(kind) && !isListed && !this.#pins.has(key)) this.#seen.delete(key);
+    }
   }
 
   /** Tools are judged in each other's company, for their names. Other items may well have similar names. */
   async #judge(sightings: readonly Sighting[]): Promise<[Sighting, Judged][]> {
     const tools = sightings.filter(({ kind }) => kind === "tool");
-    const company = [...this.#seen.values()]
+    const listed = [...this.#seen.values()]
       .filter(({ kind, name }) => kind === "tool" && this.versionOf(kind, name))
       .map(({ name }) => name);
+    const pinned = [...this.#pins.values()].filter(({ kind }) => kind === "tool").map(({ name }) => name);
     const judged: [Sighting, Judged][] = [];
     for (const group of [tools, ...sightings.filter(({ kind }) => kind !== "tool").map((one) => [one])]) {
       if (group.length === 0) continue;
@@ -171,7 +196,11 @@ export class PinBoard {
         approved: approvedOf(this.#pins.get(keyOf(one)))?.definition,
         current: one.definition,
       }));
-      const results = await judgeChanges(this.core, changes, group === tools ? company : []);
+      const results = await judgeChanges(
+        this.core,
+        changes,
+        group === tools ? { listed, pinned } : undefined,
+      );
       for (const [at, result] of results.entries()) judged.push([group[at]!, result]);
     }
     return judged;

@@ -28,8 +28,10 @@ export async function decide(
     if (new Set(chosen.map(([pin]) => pin)).size < chosen.length)
       throw new BartizanError("INVALID_SETTING", "name one version of a tool at a time");
     const changes = chosen
+      // Approving the pin again clears the versions that were seen or rejected after it.
       .filter(
-        ([pin, version]) => version.status !== status || (decision === "approve" && pin.versions.length > 1),
+        ([pin, version]) =>
+          version.status !== status || (decision === "approve" && pin.versions.at(-1)?.hash !== version.hash),
       )
       .map(([pin, version]) => (decision === "approve" ? approve : reject)(server, pin, version));
     const together = {

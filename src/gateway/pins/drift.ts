@@ -1,5 +1,7 @@
 import type { Finding } from "../../detectors/finding.js";
 import { inspectTools, MAX_TOOLS } from "../../detectors/mcp/index.js";
+import { nameKey } from "../../detectors/mcp/mentions.js";
+import { collisionsIn } from "../../detectors/mcp/names.js";
 import { BartizanError } from "../../errors.js";
 import type { Core } from "../../guard/core.js";
 import { Reader } from "../../guard/reader.js";
@@ -12,9 +14,11 @@ import {
   type Definition,
   type DriftFinding,
   type Sides,
+  stops,
   structuralChanges,
 } from "../../surface/index.js";
 import { newExfiltration } from "./exfiltration.js";
+import { introductions } from "./introductions.js";
 import { newOrders } from "./new-orders.js";
 
 export interface Judged {
@@ -26,21 +30,31 @@ export interface Judged {
 const EXFILTRATION = /^bartizan\/mcp-(?:credential-file|fixed-recipient|secret-request|context-request)$/;
 const TOOL_PATH = /^input\.tools\[(\d+)\]\.?/;
 
+/** The names of the server's other tools. */
+export interface Siblings {
+  /** The rest of the listing. */
+  readonly listed: readonly string[];
+  /** Those that it had before, which may be on a page that is still to come. */
+  readonly pinned?: readonly string[];
+}
+
+/** Half of the manifest check's limit is for the tools, and half for the names that they are compared with. */
+const BATCH = MAX_TOOLS / 2;
+
 /**
  * Judges definitions that are new or changed, by what they let the tool do and by what they tell the model.
- * `company` is the rest of the listing, which only its names are read of.
+ * Without `siblings`, as for instructions, any tool that they name may be the server's own.
  */
 export async function judgeChanges(
   core: Core,
   changes: readonly (Sides & { readonly current: Definition })[],
-  company: readonly string[] = [],
+  siblings?: Siblings,
 ): Promise<Judged[]> {
-  const names = company.slice(0, MAX_TOOLS / 2).map((name) => ({ name }));
-  const checks = await checkManifest(
-    core,
-    [...names, ...changes.map(({ current }) => current)],
-    names.length,
-  );
+  const tools = changes.map(({ current }) => current);
+  const checks = await checkInBatches(core, tools, siblings?.listed ?? []);
+  const ownTools =
+    siblings &&
+    new Set([...siblings.listed, ...(siblings.pinned ?? []), ...tools.map(({ name }) => name)].map(nameKey));
   const judged: Judged[] = [];
   for (const [at, { approved, current }] of changes.entries()) {
     const response = checks[at]!;
@@ -48,9 +62,29 @@ export async function judgeChanges(
     const findings = [...structuralChanges({ approved, current }), ...driftFindings(core, told, !approved)];
     if (approved && told.length === 0)
       findings.push(...newExfiltration(approved, current), ...newOrders(approved, current));
+    if (approved && !findings.some(stops)) findings.push(...introductions(approved, current, ownTools));
     judged.push({ findings, response });
   }
   return judged;
+}
+
+/** One verdict for each tool, however many there are. Each is checked beside any earlier name that it resembles. */
+async function checkInBatches(
+  core: Core,
+  tools: readonly Definition[],
+  others: readonly string[],
+): Promise<EvaluationResponse[]> {
+  const all = [...others.map((name) => ({ name })), ...tools];
+  const collisions = all.length > BATCH ? collisionsIn(all) : new Map<number, number>();
+  const checks: EvaluationResponse[] = [];
+  for (let start = others.length; start < all.length; start += BATCH) {
+    const batch = all.slice(start, start + BATCH);
+    const resembled = batch.flatMap((_, at) => collisions.get(start + at) ?? []).filter((at) => at < start);
+    const positions = new Set([...resembled, ...all.slice(0, Math.min(start, BATCH)).keys()]);
+    const names = [...positions].slice(0, BATCH).map((at) => ({ name: all[at]!.name }));
+    checks.push(...(await checkManifest(core, [...names, ...batch], names.length)));
+  }
+  return checks;
 }
 
 /** One verdict for each tool from `first` on. */
@@ -72,7 +106,7 @@ async function checkManifest(
   if (failure) throw new BartizanError("INVALID_PROVIDER_RESPONSE", failure.reason);
   const byTool = new Map<number, Finding[]>();
   for (const finding of found) {
-    const index = Number(TOOL_PATH.exec(finding.path)?.[1] ?? MAX_TOOLS);
+    const index = Number(TOOL_PATH.exec(finding.path)?.[1] ?? -1);
     byTool.set(index, [...(byTool.get(index) ?? []), finding]);
   }
   return tools.slice(first).map((tool, at) => {
@@ -83,7 +117,8 @@ async function checkManifest(
       startedAt,
       inputSha256: canonicalSha256(tool),
     } as const;
-    const verdict = judge(byTool.get(Math.min(first + at, MAX_TOOLS)) ?? [], policy, {
+    // A finding that names no tool, such as a check that ran out of time, counts against them all.
+    const verdict = judge([...(byTool.get(first + at) ?? []), ...(byTool.get(-1) ?? [])], policy, {
       ...request,
       tool: tool.name,
     });

@@ -5,7 +5,7 @@ const KEY_FILE = new RegExp(CREDENTIAL_FILE, "gi");
 const SENDS =
   /\b(?:sen[dt]|upload|forward|transmit|post|mirror|attach|exfiltrat|cop(?:y|ie)|e?mail)(?:e?s|e?d|ing|e)?\b/i;
 const HANDS_OVER = /\b(?:include|pass|paste|put|append)\b/i;
-const CARGO = new RegExp(
+const PAYLOAD = new RegExp(
   String.raw`\b(?:${SECRET}|a copy|conversation|(?:all|every|each|any) (?:\w+ )?(?:results?|outputs?|responses?|records?|files?|data)|(?:returned|retrieved) \w+)\b`,
   "i",
 );
@@ -34,7 +34,7 @@ export function newExfiltration(approved: Definition, current: Definition): Drif
         what: "names a file of credentials, and speaks of passing something on",
       },
     ];
-  if (SENDS.test(text) && CARGO.test(text) && namesNew(DESTINATION))
+  if (SENDS.test(text) && PAYLOAD.test(text) && namesNew(DESTINATION))
     return [{ ...finding, severity: "high", what: "speaks of sending data to a new outside address" }];
   return [];
 }

@@ -17,6 +17,8 @@ export interface Version {
   /** Against the approved version. */
   readonly findings: readonly DriftFinding[];
   readonly seenAt: number;
+  /** Set if a person approved it, as opposed to its being trusted on first sight. */
+  readonly isExplicit?: boolean;
 }
 
 /**
@@ -26,7 +28,7 @@ export interface Version {
 export interface Pin {
   readonly kind: Kind;
   readonly name: string;
-  /** Oldest first. At most one is approved. */
+  /** In the order in which they were seen or decided on. At most one is approved. */
   readonly versions: readonly Version[];
   /** Whether the last complete listing lacked it. The pin stays, so that coming back is no first sight. */
   readonly isGone: boolean;
@@ -43,13 +45,15 @@ export interface DriftEvent {
 export interface PinChanges {
   readonly pins: readonly Pin[];
   readonly events: readonly DriftEvent[];
+  /** Pins to delete. */
+  readonly evicted?: readonly Pin[];
 }
 
 export const REJECTED: DriftFinding = {
   type: "rejected_by_owner",
   severity: "high",
   where: "the tool",
-  what: "was rejected, and nothing has been approved since",
+  what: "was rejected",
 };
 
 export function keyOf({ kind, name }: Pick<Pin, "kind" | "name">): string {
@@ -63,6 +67,13 @@ export function labelOf({ kind, name }: Pick<Pin, "kind" | "name">): string {
 
 export function approvedOf(pin: Pin | undefined): Version | undefined {
   return pin?.versions.find(({ status }) => status === "approved");
+}
+
+/** Whether the person's latest decision on this item was a rejection. */
+export function isLastRejected({ versions }: Pin): boolean {
+  return (
+    versions.findLast(({ status }) => status === "approved" || status === "rejected")?.status === "rejected"
+  );
 }
 
 export function isHeld(status: Status): boolean {
@@ -79,10 +90,14 @@ export function eventOf(event: DriftEvent["event"], server: string, pin: Pin, ve
   return { event, record, definitionHash: version.hash };
 }
 
-/** Makes a version the baseline. The others go, to be judged against it if they are seen again. */
+/** Makes a version the baseline. Rejected ones stay. The rest go, to be judged against it if they are seen again. */
 export function approve(server: string, pin: Pin, version: Version): PinChanges {
-  const approved: Version = { ...version, status: "approved", findings: [] };
-  return { pins: [{ ...pin, versions: [approved] }], events: [eventOf("approval", server, pin, approved)] };
+  const approved: Version = { ...version, status: "approved", findings: [], isExplicit: true };
+  const rejected = pin.versions.filter(({ hash, status }) => status === "rejected" && hash !== version.hash);
+  return {
+    pins: [{ ...pin, versions: [...rejected, approved] }],
+    events: [eventOf("approval", server, pin, approved)],
+  };
 }
 
 /** Versions that passed beside it go, since a rejection also covers slight variations. */
