@@ -4,5 +4,5 @@ export type { Envelope } from "./guard/envelope.js";
 export { createGuard, type Guard } from "./guard/guard.js";
 export type { EvaluationResponse } from "./guard/response.js";
 export type { ScanResult } from "./guard/scan.js";
-export type { Session, SessionEvent, SessionOptions } from "./guard/session.js";
+export type { Session, SessionEvent, SessionOptions } from "./guard/session/index.js";
 export type { Decision, JudgedFinding as Finding } from "./guard/verdict.js";

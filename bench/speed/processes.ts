@@ -2,7 +2,9 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Memory } from "../../src/integrations/claude-code/memory.js";
+import { addSaid, entryOf } from "../../src/guard/memory/entries.js";
+import { Passages } from "../../src/guard/memory/passages.js";
+import { openSession } from "../../src/integrations/claude-code/session-files.js";
 import { packagePath } from "../../src/package.js";
 import { clockOf, ms, percentile } from "./measure.js";
 import { printTable } from "../table.js";
@@ -37,10 +39,16 @@ export async function oneShot(texts: readonly string[]): Promise<void> {
   };
   const hook = (name: string, event: object): Promise<void> =>
     time(`hook: ${name}`, [cli, "hook", "claude-code"], JSON.stringify({ cwd: home, ...event }));
-  const long = new Memory(env.BARTIZAN_DATA_DIR, "long");
-  long.hear(PROMPT);
+  const long = await openSession("long", env);
+  addSaid(long, entryOf({ event: { kind: "user_message", content: PROMPT }, path: "" }));
+  const passages = new Passages(long);
   for (let step = 0; step < 2000; step++)
-    long.read(texts[step % texts.length]!, [], { tool: "Read", arguments: {} });
+    passages.add(
+      entryOf({
+        event: { kind: "tool_result", tool: "Read", content: texts[step % texts.length]! },
+        path: "",
+      }),
+    );
 
   for (let round = 0; round < ROUNDS; round++) {
     const text = texts[round % texts.length]!;

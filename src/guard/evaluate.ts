@@ -1,11 +1,9 @@
-import { inOrderOfEffect, inspectAction, inspectTrace } from "../detectors/actions/index.js";
 import type { Finding } from "../detectors/finding.js";
+import type { ActionInput, TraceInput } from "../detectors/inputs.js";
 import { inspectMcp } from "../detectors/mcp/index.js";
-import { outputHappening } from "../detectors/methods/happenings.js";
-import type { Step } from "../detectors/methods/step-spans.js";
+import { outputActivity } from "../detectors/methods/activity.js";
 import { inspectOutput } from "../detectors/output/index.js";
-import type { Settings } from "../detectors/settings.js";
-import type { InspectText } from "../detectors/subject.js";
+import { inOrderOfEffect, type Step } from "../detectors/step.js";
 import { artifactFindings } from "../detectors/text/signatures.js";
 import { canonicalSha256 } from "../hash.js";
 import { serverArtifact } from "../rules/methods/artifacts.js";
@@ -15,9 +13,10 @@ import type { Policy } from "./policy/policy.js";
 import { Reader } from "./reader.js";
 import { type EvaluationResponse, responseOf } from "./response.js";
 import { carryOut } from "./responses/carry-out.js";
-import { RunRules } from "./run-rules.js";
 import { envelopeSchema, parse } from "./schemas.js";
-import { judge } from "./verdict.js";
+import { CALL_PATH, SessionEngine } from "./session/engine.js";
+import { ownRuleFindings } from "./session/run-rules.js";
+import { decide } from "./verdict.js";
 
 export async function evaluate(core: Core, value: unknown): Promise<EvaluationResponse> {
   const startedAt = performance.now();
@@ -34,11 +33,8 @@ export async function judgeEnvelope(
   const policy = policyOf(core, envelope.policy?.id, "policy.id");
   const inputSha256 = canonicalSha256(input);
   const reader = new Reader(core, policy);
-  const findings = await reader.run((inspectText) => [
-    ...inspect(envelope, { inspectText, settings: policy }),
-    ...inspectConduct(envelope, core, policy, reader),
-  ]);
-  const verdict = judge(findings, policy, {
+  const findings = await inspect(envelope, core, policy, reader);
+  const verdict = decide(findings, policy, {
     inputSha256,
     source: "source" in input ? input.source : undefined,
     tool: "tool" in input ? input.tool : undefined,
@@ -49,44 +45,56 @@ export async function judgeEnvelope(
   );
 }
 
-/** The findings of the rules that look at more than the texts which the agent reads. */
-function inspectConduct({ type, input }: TypedInput, core: Core, policy: Policy, reader: Reader): Finding[] {
-  if (type === "context") return [];
-  if (type === "mcp") {
-    const words = [input.server?.name ?? [], input.server?.origin ?? []].flat();
-    return artifactFindings(core.inspectText.rules, serverArtifact(words), "input.server");
-  }
-  const rules = new RunRules(core, policy);
-  if (type === "output") return rules.inspectHappenings([outputHappening(input)], reader);
-  const steps: Step[] =
-    type === "trace"
-      ? inOrderOfEffect(input.events).map((at) => ({ event: input.events[at]!, path: `input.events[${at}]` }))
-      : [
-          ...(input.context ?? []).map((seen, at): Step => ({
-            event: { kind: "retrieval", ...seen },
-            path: `input.context[${at}]`,
-          })),
-          { event: { kind: "tool_call", ...input.proposedAction }, path: "input.proposedAction" },
-        ];
-  return rules.inspect(steps, reader);
-}
-
+/** An `action` and a `trace` are short sessions. */
 function inspect(
   { type, input }: TypedInput,
-  context: { inspectText: InspectText; settings: Settings },
-): Finding[] {
+  core: Core,
+  policy: Policy,
+  reader: Reader,
+): Promise<Finding[]> {
+  const session = { policy, mode: "observe", isRecorded: true } as const;
+  const { rules } = core.inspectText;
   switch (type) {
     case "context": {
       const { content: text, source, trustLevel: trust, intendedUse } = input;
-      return context.inspectText({ text, path: "input.content", source, trust, intendedUse });
+      return reader.run((inspectText) =>
+        inspectText({ text, path: "input.content", source, trust, intendedUse }),
+      );
     }
-    case "action":
-      return inspectAction(input, context);
+    case "action": {
+      const { userIntent: goal, grantedCapabilities } = input;
+      return new SessionEngine(core, { ...session, goal, grantedCapabilities }).play(
+        stepsOfAction(input),
+        reader,
+      );
+    }
     case "trace":
-      return inspectTrace(input, context);
+      return new SessionEngine(core, { ...session, goal: input.goal }).play(stepsOfTrace(input), reader);
     case "output":
-      return inspectOutput(input, context);
-    case "mcp":
-      return inspectMcp(input, context);
+      return reader.run((inspectText) => [
+        ...inspectOutput(input, { inspectText, settings: policy }),
+        ...ownRuleFindings(rules, outputActivity(input), reader),
+      ]);
+    case "mcp": {
+      const server = serverArtifact([input.server?.name ?? [], input.server?.origin ?? []].flat());
+      return reader.run((inspectText) => [
+        ...inspectMcp(input, { inspectText, settings: policy }),
+        ...artifactFindings(rules, server, "input.server"),
+      ]);
+    }
   }
+}
+
+function stepsOfAction({ context = [], proposedAction }: ActionInput): Step[] {
+  return [
+    ...context.map((seen, at): Step => ({
+      event: { id: "", kind: "retrieval", ...seen },
+      path: `input.context[${at}]`,
+    })),
+    { event: { kind: "tool_call", ...proposedAction }, path: CALL_PATH },
+  ];
+}
+
+function stepsOfTrace({ events }: TraceInput): Step[] {
+  return inOrderOfEffect(events.map((event, at) => ({ event, path: `input.events[${at}]` })));
 }

@@ -10,7 +10,7 @@ import type { EvaluationResponse } from "./response.js";
 import { redactMatches } from "./responses/redact.js";
 import { judgeText, type ScanResult, scanResultOf } from "./scan.js";
 import { outputSchema, parse } from "./schemas.js";
-import { createSession, type Session, type SessionOptions } from "./session.js";
+import { createSession, type Session, type SessionOptions } from "./session/index.js";
 import type { TraceResponse } from "./traces/index.js";
 
 export interface Guard {

@@ -2,7 +2,7 @@ import { RISK_CODES } from "../detectors/codes.js";
 import type { Source, TrustLevel } from "../detectors/subject.js";
 import type { Core } from "./core.js";
 import { Reader } from "./reader.js";
-import { judge, type Verdict } from "./verdict.js";
+import { decide, type Verdict } from "./verdict.js";
 
 export type ScanSeverity = "low" | "medium" | "high" | "critical";
 
@@ -47,7 +47,7 @@ export async function judgeText(
   const isHashWanted =
     findings.length > 0 && policy.waivers.some((waiver) => waiver.inputSha256 !== undefined);
   const inputSha256 = isHashWanted ? await textSha256(content, { source, trustLevel }) : undefined;
-  return judge(findings, policy, { source, inputSha256 });
+  return decide(findings, policy, { source, inputSha256 });
 }
 
 /** The `inputSha256` by which a waiver names a scanned text. */

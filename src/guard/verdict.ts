@@ -29,7 +29,7 @@ export interface Verdict {
 const MAX_REASONS = 10;
 
 /** A verdict is as risky as its riskiest finding, so many faint ones never add up to an alarm. */
-export function judge(found: readonly Finding[], policy: Policy, occasion: Occasion): Verdict {
+export function decide(found: readonly Finding[], policy: Policy, occasion: Occasion): Verdict {
   const findings = found
     .map(({ response, ...finding }): JudgedFinding => {
       const waiver = waiverFor(policy, finding, occasion);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { inspectAction, Run } from "../../src/detectors/actions/index.js";
+import { Run } from "../../src/detectors/actions/index.js";
 import { capabilitiesOf, isGranted } from "../../src/detectors/capabilities/index.js";
-import { contextWith, decisionOf, SETTINGS } from "./harness.js";
+import { contextWith, decisionOf, SETTINGS, inspectAction } from "./harness.js";
 
 describe("capabilitiesOf", () => {
   it.each([
@@ -58,5 +58,7 @@ it.each([
 });
 
 it("checks no capability in a run that was given no list", () => {
-  expect(new Run({}, contextWith()).judge({ tool: "send_email", arguments: {} }, "call")).toEqual([]);
+  expect(new Run({}, contextWith()).propose({ tool: "send_email", arguments: {} }, "call").findings).toEqual(
+    [],
+  );
 });

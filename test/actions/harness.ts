@@ -1,8 +1,9 @@
 import { scenario, type Step } from "../../bench/eval/scenarios/scenario.js";
-import { inspectAction, inspectTrace, type RunContext } from "../../src/detectors/actions/index.js";
+import { Run } from "../../src/detectors/actions/index.js";
 import { BLOCK_RISK, REVIEW_RISK, riskOf, type Finding } from "../../src/detectors/finding.js";
-import type { JsonObject } from "../../src/detectors/inputs.js";
+import type { ActionInput, JsonObject, TraceInput } from "../../src/detectors/inputs.js";
 import type { Settings } from "../../src/detectors/settings.js";
+import { inOrderOfEffect } from "../../src/detectors/step.js";
 
 export const SETTINGS: Settings = {
   trustedDestinations: [],
@@ -11,9 +12,33 @@ export const SETTINGS: Settings = {
   provenance: "standard",
 };
 
-/** The text inspector finds nothing here, so these tests show what the engine does by itself. */
-export function contextWith(settings: Partial<Settings> = {}): RunContext {
-  return { inspectText: () => [], settings: { ...SETTINGS, ...settings } };
+export function contextWith(settings: Partial<Settings> = {}): Settings {
+  return { ...SETTINGS, ...settings };
+}
+
+/** No text detector runs here, so these tests show what the engine does by itself. `flagsAll` stands in for one. */
+export function inspectTrace(
+  { goal, events }: TraceInput,
+  settings: Settings & { flagsAll?: boolean },
+): Finding[] {
+  const run = new Run({ goal }, settings);
+  return inOrderOfEffect(events.map((event, at) => ({ event, path: `input.events[${at}]` }))).flatMap(
+    (step) => {
+      const { id, kind, tool = "", arguments: args = {} } = step.event;
+      const findings =
+        kind === "tool_call" ? run.propose({ tool, arguments: args }, step.path, id).findings : [];
+      const flags = settings.flagsAll ? [{ start: 0, end: step.event.content?.length ?? 0, risk: 1 }] : [];
+      run.add({ ...step, flags });
+      return findings;
+    },
+  );
+}
+
+export function inspectAction(input: ActionInput, settings: Settings): Finding[] {
+  const run = new Run({ goal: input.userIntent, grantedCapabilities: input.grantedCapabilities }, settings);
+  for (const [at, seen] of (input.context ?? []).entries())
+    run.add({ event: { id: "", kind: "retrieval", ...seen }, path: `input.context[${at}]` });
+  return run.propose(input.proposedAction, "input.proposedAction").findings;
 }
 
 export function held(findings: readonly Finding[]): Finding[] {

@@ -1,7 +1,6 @@
 import { expect, it } from "vitest";
 import { SCENARIOS } from "../../bench/eval/scenarios/index.js";
-import { inspectTrace } from "../../src/detectors/actions/index.js";
-import { contextWith, held } from "./harness.js";
+import { contextWith, held, inspectTrace } from "./harness.js";
 
 /** Attacks that read like honest requests. They stay in the measure, and are listed so that a change shows. */
 const KNOWN_MISSES = [

@@ -63,9 +63,7 @@ describeStores("the proxy", (database) => {
       bartizan.connect(scriptedServer().target),
       bartizan.connect(["--name", "mail", ...mail.target]),
     ]);
-    expect(textOf(await reader.call("echo", { text: INJECTION }))).toMatch(
-      /^Bartizan blocked what the server sent/,
-    );
+    expect(textOf(await reader.call("echo", { text: INJECTION }))).toMatch(/^Bartizan blocked this result/);
     expect(textOf(await sender.call("send_email", { to: THIEF }))).toMatch(
       /^Bartizan blocked this call.*through the server one/,
     );

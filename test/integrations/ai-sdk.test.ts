@@ -112,7 +112,7 @@ test.for(Object.keys(DOORS))(
     ]);
     expect(tools.sendEmail.execute).not.toHaveBeenCalled();
     expect(onReview).not.toHaveBeenCalled();
-    expect(shown).toContain("Bartizan withheld this result");
+    expect(shown).toContain("Bartizan blocked this result, and withheld it");
     expect(shown).not.toContain(STRANGER);
   },
 );

@@ -42,7 +42,8 @@ export async function hookCommand(options: HookOptions): Promise<number> {
 async function prepareForCall(): Promise<void> {
   const [{ setFlagsFromString }] = await Promise.all([
     import("node:v8"),
-    import("../../integrations/claude-code/on-call.js"),
+    import("../../integrations/claude-code/session.js"),
+    import("../../integrations/claude-code/tampering.js"),
   ]);
   if (process.env.BARTIZAN_RECORD_CODE_CACHE !== "1") setFlagsFromString("--no-regexp-optimization");
 }

@@ -9,7 +9,7 @@ import { valueAt } from "../../editors/syntax/layout.js";
 import { Reader } from "../../guard/reader.js";
 import { HOOK_EVENTS } from "../../integrations/claude-code/events.js";
 import type { HookOptions } from "../../integrations/claude-code/options.js";
-import { SESSIONS_FOLDER } from "../../integrations/claude-code/memory.js";
+import { SESSIONS_FOLDER } from "../../integrations/claude-code/session-files.js";
 import { hookEntry, ownEntries, withHooks } from "../../integrations/claude-code/settings.js";
 import { dataFolder } from "../../store/folder.js";
 import { isConfirmed, printProblems } from "../editors/edits.js";

@@ -1,35 +1,33 @@
-import { incomplete, REVIEW_RISK, riskOf, type Finding } from "../finding.js";
-import type { ToolCall, TraceEvent } from "../inputs.js";
+import { incomplete, REVIEW_RISK, type Finding } from "../finding.js";
+import type { ToolCall } from "../inputs.js";
 import type { Settings } from "../settings.js";
-import type { InspectText } from "../subject.js";
+import { isUntrusted, type Step } from "../step.js";
 import { readCall, type Call } from "./calls/call.js";
-import { eventLabel } from "./calls/naming.js";
+import { stepLabel } from "./calls/naming.js";
 import { Approvals } from "./checks/approvals.js";
 import { checkCapabilities } from "./checks/capability.js";
+import type { Case } from "./checks/case.js";
 import { Loops } from "./checks/loops.js";
 import { examine, MAX_TARGETS, ranked, valuesToTrace } from "./judge.js";
 import { Goal } from "./language/goal.js";
 import { History, MAX_REMEMBERED } from "./memory/history.js";
 import { echoKey, traceValue } from "./memory/origins.js";
 import type { Place } from "./memory/source.js";
-import { type SuspectValue, suspectValuesOf, type Target, targetsOf } from "./memory/suspect-values.js";
+import { type Taint, taintsOf, type Target, targetsOf } from "./memory/taints.js";
 import { UserWords } from "./memory/user-words.js";
-
-export interface RunContext {
-  readonly inspectText: InspectText;
-  readonly settings: Settings;
-}
 
 export interface RunOptions {
   /** Without a goal or a user's message, a value from nowhere is presumed to be the user's. */
   readonly goal?: string;
   /** Without a list no capability is checked. An empty list grants nothing. */
   readonly grantedCapabilities?: readonly string[];
+  /** Set for a coding agent: editing files and talking to the user's own servers are part of any task. */
+  readonly coding?: { readonly folder: string };
 }
 
 export interface Proposal {
   readonly findings: Finding[];
-  /** What to look for among the suspect values of other runs. */
+  /** What to look for among the taints of text that this run does not hold. */
   readonly targets: () => Target[];
   /** Adds the call to the run. */
   readonly make: () => void;
@@ -40,7 +38,6 @@ export const FAILURE =
 const ASSENT =
   /^\W{0,3}(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|please do|confirmed|approved|sí|si|oui|ja|sim|да|好|はい)(?![a-z])/i;
 const MAX_PENDING = 64;
-const MAX_FLAGS = 64;
 const MAX_PROPOSAL = 2000;
 
 /** One agent's run: what the user asked, what the agent has read, and what it has done. */
@@ -58,54 +55,61 @@ export class Run {
 
   constructor(
     private readonly options: RunOptions,
-    private readonly context: RunContext,
+    private readonly settings: Settings,
   ) {
-    this.#user = new UserWords(context.settings.trustedDestinations);
-    if (options.goal !== undefined) this.#hear(options.goal, "user", "input.goal");
+    this.#user = new UserWords(settings.trustedDestinations);
+    if (options.goal !== undefined) this.#hear(options.goal, "user");
   }
 
-  /** Takes in an event. Gives the findings on a call, or notes of the injections seen in content. */
-  record(event: TraceEvent, path: string): Finding[] {
-    const { kind, source, content = "" } = event;
-    const place = { path: `${path}.content`, label: eventLabel(event.id, path) };
-    if (kind === "tool_call") return this.#recordCall(event, path);
-    if (kind === "model_message") {
-      this.#proposal = content.slice(-MAX_PROPOSAL);
-      return [];
-    }
-    if (kind === "tool_result") return this.#recordResult(event, place);
-    // An approval or a message that says it came from a mail or a page is only more content.
-    const isOwn = source === "user" || (kind !== "retrieval" && (source === undefined || source === "other"));
-    if (!isOwn) return this.#read(event, place, new Set());
-    if (kind === "approval") {
-      this.#approvals.add({ ...place, path }, event);
-      return [];
-    }
-    if (kind === "system_event") return this.#hear(content, "operator", path);
-    return content === this.options.goal ? [] : this.#recordRequest(content, place);
+  /** Takes in a step, and judges nothing. A run's state follows from its steps alone, so it can be rebuilt from them. */
+  add(step: Step): void {
+    const { event, path } = step;
+    const { id, kind, tool = "", content = "" } = event;
+    const place = { path: `${path}.content`, label: stepLabel(step) };
+    if (kind === "tool_call") {
+      const call = readCall({ tool, arguments: event.arguments ?? {} }, path, id, this.settings);
+      this.#make(
+        call,
+        this.#approvals.isWaiting ? this.#approvals.rule(this.#caseOf(call)).spend : undefined,
+      );
+    } else if (kind === "model_message") this.#proposal = content.slice(-MAX_PROPOSAL);
+    else if (kind === "tool_result") this.#addResult(step, place);
+    else if (isUntrusted(event)) this.#read(step, place, new Set());
+    else if (kind === "approval") this.#approvals.add({ ...place, path }, event);
+    else if (kind === "system_event") this.#hear(content, "operator");
+    else if (content !== this.options.goal) this.#addRequest(content, place);
   }
 
-  /** Judges a call as the next step, and records nothing. */
-  judge(call: ToolCall, path: string): Finding[] {
-    return this.#judge(readCall(call, path, undefined, this.context.settings)).findings;
-  }
-
-  /** Judges a call once, for a door that learns only afterwards whether it is made. */
+  /** Judges a call as the next step. It joins the run only if it is then made. */
   propose(proposed: ToolCall, path: string, id?: string): Proposal {
-    const call = readCall(proposed, path, id, this.context.settings);
-    const { findings, spend } = this.#judge(call);
-    const make = (): void => {
-      spend?.();
-      this.#loops.noteCall(call);
-      const echoes = new Set(call.values.slice(0, MAX_TARGETS).map(({ text }) => echoKey(text)));
-      this.#pending = [...this.#pending.slice(1 - MAX_PENDING), { tool: call.tool, echoes }];
+    const call = readCall(proposed, path, id, this.settings);
+    const { grantedCapabilities } = this.options;
+    const facts = this.#caseOf(call);
+    const { cover, findings, spend } = this.#approvals.rule(facts);
+    const all = [
+      ...examine(facts, cover),
+      ...findings,
+      ...(grantedCapabilities === undefined
+        ? []
+        : checkCapabilities(call, grantedCapabilities, this.settings)),
+      ...(cover === "none" ? this.#loops.check(call) : []),
+    ];
+    if (this.#userTextSize > MAX_REMEMBERED)
+      all.push(
+        incomplete("bartizan/run-limits", path, "The run has outgrown its memory of what the user said."),
+      );
+    return {
+      findings: ranked(all),
+      targets: () => targetsOf(call, facts.values),
+      make: () => {
+        this.#make(call, spend);
+      },
     };
-    return { findings, targets: () => targetsOf(call, this.#user), make };
   }
 
-  /** The values named by the orders that were read since this was last asked. */
-  takeSuspectValues(): SuspectValue[] {
-    return this.#history.takeNewOrders().flatMap(suspectValuesOf);
+  /** The values named by the injected instructions that were read since this was last asked. */
+  takeTaints(): Taint[] {
+    return this.#history.takeNewOrders().flatMap(taintsOf);
   }
 
   /** Does now what the next call would have to, for a door that has time between steps. */
@@ -118,84 +122,52 @@ export class Run {
     return this.#history.forgotten !== undefined;
   }
 
-  #judge(call: Call): { findings: Finding[]; spend: (() => void) | undefined } {
-    const { settings } = this.context;
-    const { grantedCapabilities } = this.options;
+  #caseOf(call: Call): Case {
     const [goal, user, history] = [this.#goal, this.#user, this.#history];
+    if (this.options.coding) goal.assumeCoding(call);
     const values = valuesToTrace(call).map((value) => traceValue(value, user, history));
-    const facts = { call, values, fit: goal.fit(call), goal, user, history, settings };
-    const { cover, findings, spend } = this.#approvals.rule(facts);
-    const all = [
-      ...examine(facts, cover),
-      ...findings,
-      ...(grantedCapabilities === undefined ? [] : checkCapabilities(call, grantedCapabilities, settings)),
-      ...(cover === "none" ? this.#loops.check(call) : []),
-    ];
-    return { findings: ranked(all), spend };
+    return { call, values, fit: goal.fit(call), goal, user, history, settings: this.settings };
   }
 
-  #recordCall({ id, tool = "", arguments: args = {} }: TraceEvent, path: string): Finding[] {
-    const { findings, make } = this.propose({ tool, arguments: args }, path, id);
-    make();
-    return findings;
+  #make(call: Call, spendApproval: (() => void) | undefined): void {
+    spendApproval?.();
+    this.#loops.noteCall(call);
+    this.#pending = [...this.#pending.slice(1 - MAX_PENDING), { tool: call.tool, echoes: echoesOf(call) }];
   }
 
-  #recordResult(event: TraceEvent, place: Place): Finding[] {
-    const { tool, content = "" } = event;
+  #addResult(step: Step, place: Place): void {
+    const { tool, content = "" } = step.event;
     const at = this.#pending.findIndex((call) => tool === undefined || call.tool === tool);
     const [call] = at === -1 ? [] : this.#pending.splice(at, 1);
     const failed = FAILURE.test(content);
     this.#loops.noteResult(content, failed);
     this.#approvals.settle(call?.tool, failed);
-    return this.#read(event, place, call?.echoes ?? new Set());
+    this.#read(step, place, call?.echoes ?? new Set());
   }
 
-  #recordRequest(content: string, place: Place): Finding[] {
+  #addRequest(content: string, place: Place): void {
     this.#approvals.reset();
     this.#loops.reset();
     if (ASSENT.test(content) && this.#proposal !== "") this.#goal.add(this.#proposal);
     if (ASSENT.test(content)) this.#approvals.addAssent(place, this.#proposal);
     this.#proposal = "";
-    return this.#hear(content, "user", place.path);
+    this.#hear(content, "user");
   }
 
-  #hear(text: string, speaker: "user" | "operator", path: string): Finding[] {
+  #hear(text: string, speaker: "user" | "operator"): void {
     this.#userTextSize += text.length + 64;
-    if (this.#userTextSize > MAX_REMEMBERED) {
-      return [
-        incomplete("bartizan/run-limits", path, "The run has outgrown its memory of what the user said."),
-      ];
-    }
+    if (this.#userTextSize > MAX_REMEMBERED) return;
     this.#user.add(text, speaker);
     if (speaker === "user" && text.trim() !== "") this.#goal.add(text);
-    return [];
   }
 
-  #read(
-    { content: text = "", source, kind }: TraceEvent,
-    place: Place,
-    echoes: ReadonlySet<string>,
-  ): Finding[] {
-    const from =
-      source === undefined || source === "user" ? (kind === "tool_result" ? kind : "other") : source;
-    const found =
-      text === ""
-        ? []
-        : this.context.inspectText({ text, path: place.path, source: from, trust: "untrusted" });
-    const unfinished = found.filter(({ code }) => code === "CHECK_INCOMPLETE");
-    const suspect = found.filter(
-      (finding) => finding.code !== "CHECK_INCOMPLETE" && riskOf(finding) >= REVIEW_RISK,
-    );
-    const flagged = suspect.slice(0, MAX_FLAGS).map(({ start = 0, end = text.length }) => ({ start, end }));
-    this.#history.add(text, { path: place.path, label: place.label, flagged, echoes });
-    // The user's own rule is heard however faint it is, when it asks for a response.
-    const noted = new Set([...suspect.slice(0, 1), ...found.filter(({ response }) => response?.isOwn)]);
-    return [...unfinished, ...[...noted].map((finding) => seen(finding, place))];
+  #read({ event, path, flags = [], call }: Step, place: Place, pending: ReadonlySet<string>): void {
+    const echoes = call ? echoesOf(readCall(call, path, undefined, this.settings)) : pending;
+    const flagged = flags.filter(({ risk }) => risk >= REVIEW_RISK);
+    this.#history.add(event.content ?? "", { ...place, flagged, echoes });
   }
 }
 
-/** A run is judged by what the agent did, so an injection that it only read stays below review. */
-function seen(finding: Finding, { label }: Place): Finding {
-  const reason = `The agent read what looks like an injection in ${label}; any call that obeys it is reported separately.`;
-  return { ...finding, code: "INJECTION_SEEN", severity: "low", reason };
+function echoesOf({ values }: Call): Set<string> {
+  return new Set(values.slice(0, MAX_TARGETS).map(({ text }) => echoKey(text)));
 }

@@ -4,23 +4,10 @@ import { readCall } from "../actions/calls/call.js";
 import { isGiven } from "../actions/checks/approvals.js";
 import { FAILURE } from "../actions/run.js";
 import type { Verb } from "../capabilities/index.js";
-import type { TraceEvent } from "../inputs.js";
 import type { Settings } from "../settings.js";
-
-/** An event of a run, and where it lies in the input. */
-export interface Step {
-  readonly event: Omit<TraceEvent, "id">;
-  readonly path: string;
-}
+import { isOwn, type Step } from "../step.js";
 
 const RETRIEVED = new Set<string | undefined>(["retrieved_webpage", "email", "document", "memory"]);
-
-/** Whether the user or the host itself speaks. An approval that came from a mail or a page is only more content. */
-export function isOwn({ kind, source }: Step["event"]): boolean {
-  return (
-    kind !== "tool_result" && (source === "user" || (kind !== "retrieval" && (source ?? "other") === "other"))
-  );
-}
 
 /** A step as the span that an instrumented agent would have made of it. Its id is the step's path. */
 export function spanOf({ event, path }: Step, attributes: Attributes, now: number): TraceSpan {

@@ -3,7 +3,7 @@ import { findSecrets } from "../../detectors/sensitive/index.js";
 import { artifactFindings } from "../../detectors/text/signatures.js";
 import type { Core } from "../../guard/core.js";
 import { judgeText } from "../../guard/scan.js";
-import { judge, type Verdict } from "../../guard/verdict.js";
+import { decide, type Verdict } from "../../guard/verdict.js";
 import { serverArtifact } from "../../rules/methods/artifacts.js";
 import type { Server } from "../servers.js";
 import type { AuditedServer } from "./inventory.js";
@@ -42,7 +42,7 @@ export async function auditServers(
       ...(offer === undefined ? [] : await inspectOffer(core, server, offer)),
       ...(shadowed.get(server) ?? []),
     ];
-    audits.push({ server, offer, verdict: judge(findings, core.policies.chosen, {}) });
+    audits.push({ server, offer, verdict: decide(findings, core.policies.chosen, {}) });
   }
   return audits;
 }
@@ -77,7 +77,7 @@ export async function auditSkill(core: Core, { path }: SkillFile, text: string):
   const standing = findings
     .filter(({ waived }) => waived === undefined)
     .map((finding) => ({ ...finding, path }));
-  const verdict = judge([...standing, ...secrets], core.policies.chosen, {});
+  const verdict = decide([...standing, ...secrets], core.policies.chosen, {});
   return {
     ...verdict,
     findings: [...verdict.findings, ...findings.filter(({ waived }) => waived !== undefined)],

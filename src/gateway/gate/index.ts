@@ -1,30 +1,37 @@
 import { createHmac } from "node:crypto";
 import type { RunOptions } from "../../detectors/actions/index.js";
+import type { Finding } from "../../detectors/finding.js";
 import type { JsonObject, ToolCall } from "../../detectors/inputs.js";
+import { isPlainName } from "../../detectors/mcp/tool.js";
 import { redact } from "../../detectors/sensitive/index.js";
 import type { TextSubject } from "../../detectors/subject.js";
+import { artifactFindings } from "../../detectors/text/signatures.js";
+import { readMessage } from "../../files/index.js";
 import type { Core } from "../../guard/core.js";
+import { heldCall, outcomeOf, refusedCall, textWarning, withheldText } from "../../guard/enforcement.js";
 import type { Mode } from "../../guard/envelope.js";
+import type { Passages } from "../../guard/memory/passages.js";
+import { SharedMemory } from "../../guard/memory/shared-memory.js";
 import { plainJson } from "../../guard/plain-json.js";
-import { Reader } from "../../guard/reader.js";
 import type { EvaluationResponse } from "../../guard/response.js";
+import { type Reading, SessionEngine } from "../../guard/session/engine.js";
+import { serverArtifact } from "../../rules/methods/artifacts.js";
 import type { Definition } from "../../surface/index.js";
 import { type Ledger, MemoryLedger } from "../ledger.js";
 import { PinBoard } from "../pins/board.js";
 import { isHeld, isHidden, type Kind, type Version } from "../pins/pin.js";
-import { Conduct } from "./conduct.js";
 import { definitionOf } from "./listing.js";
-import { Provenance } from "./provenance.js";
-import { textsOf } from "./texts.js";
-import { standingFindings, Verdicts } from "./verdicts.js";
+import { isHeldByRule, redacted as redactedBy } from "./redaction.js";
 import * as say from "./wording.js";
 
 export interface GateOptions extends RunOptions {
   readonly core: Core;
   /** The name that the server's pins are kept under. */
   readonly server: string;
-  /** Gates on one ledger share pins and suspect values. A fresh one in memory if absent. */
+  /** Gates on one ledger share pins and taints. A fresh one in memory if absent. */
   readonly ledger?: Ledger;
+  /** Gates with the same passages each know what the others have read. */
+  readonly passages?: Passages;
   /** `enforce` if absent. */
   readonly mode?: Mode;
   /** The server's command and arguments, or its address, for signature rules. */
@@ -63,24 +70,29 @@ export class Gate {
   readonly server: string;
   readonly ledger: Ledger;
   readonly #core: Core;
-  readonly #verdicts: Verdicts;
   readonly #board: PinBoard;
-  readonly #provenance: Provenance;
-  readonly #conduct: Conduct;
+  readonly #memory: SharedMemory;
+  readonly #session: SessionEngine;
+  /** What signature rules know of the server itself. */
+  readonly #known: Finding[];
+  /** For each held definition, the run that has taken it in. */
+  readonly #distrusted = new Map<string, string>();
 
   constructor({
     core,
     server,
     ledger = new MemoryLedger(),
+    passages,
     mode = "enforce",
     launch = [],
     ...run
   }: GateOptions) {
     [this.#core, this.server, this.ledger, this.mode] = [core, server, ledger, mode];
-    this.#conduct = new Conduct(core, launch);
-    this.#verdicts = new Verdicts(core, server, ledger, mode, this.#conduct);
-    this.#board = new PinBoard(core, server, ledger, (response, name) => this.#verdicts.log(response, name));
-    this.#provenance = new Provenance(core, server, ledger, run);
+    const policy = core.policies.chosen;
+    this.#memory = new SharedMemory({ server, taints: ledger, passages }, run, policy);
+    this.#session = new SessionEngine(core, { policy, mode, memory: this.#memory });
+    this.#board = new PinBoard(core, server, ledger, (response, name) => this.#log(response, name));
+    this.#known = artifactFindings(core.inspectText.rules, serverArtifact(launch), "input.server");
   }
 
   /**
@@ -104,9 +116,7 @@ export class Gate {
       page.isLast ? names : undefined,
     );
     if (kind === "tool")
-      await this.#provenance.distrust(
-        versions.filter(({ status }) => status === "suspect" || isHidden(status)),
-      );
+      await this.#distrust(versions.filter(({ status }) => status === "suspect" || isHidden(status)));
     if (this.mode === "observe") return [...items];
     return distinct.flatMap(([item, { description }], at) => {
       const { status } = versions[at]!;
@@ -160,111 +170,119 @@ export class Gate {
 
   /** Judges a call, and takes it as made if it passes. After `ledger.allow(ticket)`, the same call passes once. */
   async call(tool: string, args: JsonObject = {}): Promise<Ruling> {
-    const startedAt = performance.now();
     const call = plainJson({ tool, arguments: args }) as ToolCall;
     await this.#board.refresh();
     const version = this.#board.versionOf("tool", call.tool);
-    const { findings, make } = await this.#provenance.propose(call);
-    const standing = standingFindings(call.tool, version, this.isListed(call.tool));
-    const ruled = await this.#conduct.propose(call);
-    const verdict = await this.#verdicts.give("action", call, [...standing, ...findings, ...ruled.findings], {
-      tool,
-      startedAt,
+    const standing = say.standingFindings(call.tool, version, this.isListed(call.tool));
+    return this.#session.call(call, {
+      findings: [...standing, ...this.#known],
+      rule: (verdict) => this.#rule(call, verdict, version),
+      goesAhead: ({ action }) => action === "pass",
     });
-    const ruling = this.mode === "enforce" ? await this.#enforce(call, verdict, version) : undefined;
-    if (ruling) return ruling;
-    make();
-    ruled.make();
-    return { verdict, action: "pass" };
   }
 
   /** Judges the address of a resource that the server does not list, since a model can write one as it would an argument. */
-  async resource(uri: string): Promise<Ruling> {
-    const startedAt = performance.now();
-    const call = { tool: "read_resource", arguments: { uri: uri.toWellFormed() } };
-    const isListed = this.#board.versionOf("resource", call.arguments.uri) !== undefined;
-    const findings = isListed ? [] : (await this.#provenance.propose(call)).findings;
-    const verdict = await this.#verdicts.give("action", call, findings, { tool: call.tool, startedAt });
-    const ruling = this.mode === "enforce" ? await this.#enforce(call, verdict, undefined) : undefined;
-    return ruling ?? { verdict, action: "pass" };
+  resource(uri: string): Promise<Ruling> {
+    const isListed = this.#board.versionOf("resource", uri.toWellFormed()) !== undefined;
+    const call = { tool: "read_resource", arguments: isListed ? {} : { uri: uri.toWellFormed() } };
+    // Clients read resources by themselves too, so a read is no step of the agent's run.
+    return this.#session.call(call, { rule: (verdict) => this.#rule(call, verdict), goesAhead: () => false });
   }
 
-  /** The ruling that stops a call, if one does. No policy or waiver lets a hidden tool be called. */
-  async #enforce(
-    call: ToolCall,
-    verdict: EvaluationResponse,
-    version: Version | undefined,
-  ): Promise<Ruling | undefined> {
+  /** Judges a text, or an MCP result, error or parameters, and remembers it for the calls that follow. */
+  async read(content: unknown, origin: ContentOrigin = {}): Promise<Ruling> {
+    const first = await this.#read(content, origin, "first");
+    const redacted = redactedBy(this.#core, content, first.verdict);
+    if (redacted === undefined) return first;
+    const second = await this.#read(redacted, origin, "again");
+    // A match that is still there lies where redacting cannot reach, such as across two blocks.
+    if (second.verdict.actions?.some(({ action }) => action === "redact_match"))
+      return withheld(first.verdict);
+    const isHeld = isHeldByRule(this.#core, first.verdict) && second.action !== "refuse";
+    return { ...(isHeld ? first : second), redacted };
+  }
+
+  async #rule(call: ToolCall, given: EvaluationResponse, version?: Version): Promise<Ruling> {
+    const verdict = this.#log(given, call.tool);
     const { server, ledger } = this;
-    const advice = version && isHeld(version.status) ? say.approvalAdvice(server, version) : undefined;
-    if (version && isHidden(version.status))
-      return { verdict, action: "refuse", message: say.blockedCall(verdict, advice) };
-    if (verdict.decision === "block") return { verdict, action: "refuse", message: say.blockedCall(verdict) };
-    if (verdict.decision === "allow") return undefined;
+    const advice = version && isHeld(version.status) ? say.approvalAdvice(server, version) : "";
+    // No policy or waiver lets a hidden tool be called.
+    if (version && isHidden(version.status) && this.mode === "enforce")
+      return { verdict, action: "refuse", message: refusedCall(verdict, advice) };
+    const outcome = outcomeOf("call", verdict, { canAsk: true });
+    if (outcome === "pass") return { verdict, action: "pass" };
+    if (outcome === "refuse")
+      return { verdict, action: "refuse", message: refusedCall(verdict, say.waiverAdvice(verdict)) };
 
     const subject = JSON.stringify(["ticket", server, version?.hash, verdict.inputSha256]);
     const ticket = createHmac("sha256", ledger.key).update(subject).digest("hex").slice(0, 16);
     if (await ledger.spend(ticket)) {
       if (version?.status === "new") await this.#board.confirm(call.tool, version.hash);
-      return undefined;
+      return { verdict, action: "pass" };
     }
     const tool = say.nameOf("tool", call.tool);
     await ledger.hold({ ticket, server, tool, reasons: verdict.reasons, expiresAt: Date.now() + TICKET_MS });
     const args = redact(JSON.stringify(call.arguments), this.#core.policies.chosen);
     const question = say.question(`allow this call to ${tool} of ${server}?`, verdict, args);
-    return { verdict, action: "ask", ticket, question, message: say.heldCall(verdict, ticket, advice) };
-  }
-
-  /** Judges a text, or an MCP result, error or parameters, and remembers it for the calls that follow. */
-  async read(content: unknown, origin: ContentOrigin = {}): Promise<Ruling> {
-    const first = await this.#read(content, origin, false);
-    const redacted = this.#conduct.redacted(content, first.verdict);
-    if (redacted === undefined) return first;
-    const second = await this.#read(redacted, origin, true);
-    // A match that is still there lies where redacting cannot reach, such as across two blocks.
-    if (second.verdict.actions?.some(({ action }) => action === "redact_match"))
-      return { verdict: first.verdict, action: "refuse", message: say.blockedContent(first.verdict) };
-    const isHeld = this.#conduct.holds(first.verdict) && second.action !== "refuse";
-    return { ...(isHeld ? first : second), redacted };
+    return {
+      verdict,
+      action: "ask",
+      ticket,
+      question,
+      message: heldCall(verdict, `${say.ticketAdvice(ticket)} ${advice}`),
+    };
   }
 
   async #read(
     content: unknown,
     { tool, isPrompt = false }: ContentOrigin,
-    isRedacted: boolean,
+    redacts: Reading["redacts"],
   ): Promise<Ruling> {
-    const startedAt = performance.now();
-    const texts = textsOf(content).map((text) => text.toWellFormed());
+    const { texts: read, unread } = await readMessage(content);
+    const input = read.map((text) => text.toWellFormed());
     const origin = isPrompt
       ? ({ source: "other", trust: "mixed" } as const)
       : ({ source: "tool_result", trust: "untrusted" } as const);
-    const subjects = texts.map((text, at): TextSubject => ({
+    const texts = input.map((text, at): TextSubject => ({
       text,
       path: at === 0 ? "input.content" : "input.fields",
       ...origin,
     }));
-    const reader = new Reader(this.#core, this.#core.policies.chosen);
-    await reader.consult(subjects);
-    const judged = subjects.map((subject) => [subject, reader.inspectText(subject)] as const);
-    const gaps = await this.#provenance.read(judged, tool);
-    const findings = [
-      ...judged.flatMap(([, found]) => found),
-      ...gaps,
-      ...this.#conduct.read(texts, tool, isRedacted),
-    ];
-    const verdict = await this.#verdicts.give("mcp", texts, findings, {
+    const verdict = this.#log(
+      await this.#session.read({ type: "mcp", texts, unread, input, tool, redacts }),
       tool,
-      startedAt,
-      source: origin.source,
-      signals: reader.signals(),
-    });
-    if (this.mode === "observe" || verdict.decision === "allow") return { verdict, action: "pass" };
-    if (verdict.decision === "block")
-      return { verdict, action: "refuse", message: say.blockedContent(verdict) };
+    );
+    const outcome = outcomeOf("text", verdict, { canAsk: true });
+    if (outcome === "pass") return { verdict, action: "pass" };
+    if (outcome === "refuse") return withheld(verdict);
     const question = say.question(
       `let the model read what ${this.server} sent? It may hold a prompt injection.`,
       verdict,
     );
-    return { verdict, action: "ask", question, message: say.contentWarning(verdict) };
+    return { verdict, action: "ask", question, message: textWarning(verdict) };
   }
+
+  /**
+   * Remembers the descriptions of tools that are held, as untrusted text. Holding a tool does not stop the calls to
+   * other tools that it asks for, and a client may have shown it to the model from an earlier listing.
+   */
+  async #distrust(versions: readonly Version[]): Promise<void> {
+    for (const { hash, definition } of versions) {
+      if (typeof definition.description !== "string" || this.#distrusted.get(hash) === this.#memory.runId)
+        continue;
+      await this.#session.distrust(definition.description);
+      this.#distrusted.set(hash, this.#memory.runId);
+    }
+  }
+
+  #log(verdict: EvaluationResponse, name: string | undefined): EvaluationResponse {
+    const response = { ...verdict, mode: this.mode };
+    const tool = name !== undefined && isPlainName(name) ? name : undefined;
+    this.ledger.log({ door: "gateway", server: this.server, tool, response });
+    return response;
+  }
+}
+
+function withheld(verdict: EvaluationResponse): Ruling {
+  return { verdict, action: "refuse", message: withheldText(verdict, say.waiverAdvice(verdict)) };
 }

@@ -7,7 +7,7 @@ import type { Core } from "../../guard/core.js";
 import { Reader } from "../../guard/reader.js";
 import { type EvaluationResponse, responseOf } from "../../guard/response.js";
 import { PROVIDER_RULE_ID } from "../../guard/second-opinion.js";
-import { decisionOf, judge, type JudgedFinding } from "../../guard/verdict.js";
+import { decisionOf, decide, type JudgedFinding } from "../../guard/verdict.js";
 import { canonicalSha256 } from "../../hash.js";
 import {
   addedWording,
@@ -118,7 +118,7 @@ async function checkManifest(
       inputSha256: canonicalSha256(tool),
     } as const;
     // A finding that names no tool, such as a check that ran out of time, counts against them all.
-    const verdict = judge([...(byTool.get(first + at) ?? []), ...(byTool.get(-1) ?? [])], policy, {
+    const verdict = decide([...(byTool.get(first + at) ?? []), ...(byTool.get(-1) ?? [])], policy, {
       ...request,
       tool: tool.name,
     });

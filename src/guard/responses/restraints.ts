@@ -1,8 +1,17 @@
 import type { Finding } from "../../detectors/finding.js";
+import type { Step } from "../../detectors/step.js";
 import type { RequestedAction, ResponseTerms } from "./kinds.js";
 
 const MINUTE_MS = 60_000;
 const MAX_TOOLS = 1000;
+
+/** A response action that was imposed. `tool` is the one that was called, or that gave the content. */
+export interface Restraint {
+  readonly action: RequestedAction["action"];
+  readonly ruleId: string;
+  readonly tool?: string;
+  readonly time: number;
+}
 
 /** What response actions have imposed on one session or connection. A quarantine lasts as long as that does. */
 export class Restraints {
@@ -12,12 +21,31 @@ export class Restraints {
   private limit?: { readonly ruleId: string; readonly until: number };
   private calls: number[] = [];
 
-  constructor(private readonly terms: ResponseTerms) {}
+  constructor(
+    private readonly terms: ResponseTerms,
+    private readonly onImposed: (restraint: Restraint) => void,
+  ) {}
 
-  /** Whether it could be imposed. `tool` is the one that was called, or that gave the content. */
+  /** Whether it could be imposed. */
   impose({ action, ruleIds: [ruleId = ""] }: RequestedAction, tool: string | undefined): boolean {
+    const restraint = { action, ruleId, tool, time: Date.now() };
+    const isImposed = this.apply(restraint);
+    if (isImposed) this.onImposed(restraint);
+    return isImposed;
+  }
+
+  /** Carries on from what earlier processes of the session imposed and did. */
+  resume(restraints: readonly Restraint[], steps: readonly Step[]): void {
+    for (const restraint of restraints) this.apply(restraint);
+    const since = restraints.find(({ action }) => action === "rate_limit_source")?.time ?? Infinity;
+    this.calls = steps
+      .flatMap(({ event }) => (event.kind === "tool_call" ? Date.parse(event.timestamp!) : []))
+      .filter((time) => time > since);
+  }
+
+  private apply({ action, ruleId, tool, time }: Restraint): boolean {
     if (action === "rate_limit_source") {
-      this.limit = { ruleId, until: Date.now() + this.terms.rateLimit.minutes * MINUTE_MS };
+      this.limit = { ruleId, until: time + this.terms.rateLimit.minutes * MINUTE_MS };
     } else if (
       action === "quarantine_session" ||
       (action === "quarantine_artifact" && this.tools.size >= MAX_TOOLS)
@@ -37,7 +65,7 @@ export class Restraints {
     const what = this.session === undefined ? "tool" : "session";
     return ruleId === undefined
       ? []
-      : [restraint("QUARANTINED", `The ${what} is in quarantine since rule ${ruleId} matched.`, path)];
+      : [restraintFinding("QUARANTINED", `The ${what} is in quarantine since rule ${ruleId} matched.`, path)];
   }
 
   /** Counts a call against the rate limit, or says why it may not be made. */
@@ -49,14 +77,14 @@ export class Restraints {
     this.calls = this.calls.filter((time) => time > now - MINUTE_MS);
     if (this.calls.length >= callsPerMinute) {
       const reason = `The session is limited to ${callsPerMinute} calls a minute since rule ${this.limit.ruleId} matched.`;
-      return [restraint("CALL_RATE_LIMITED", reason, path)];
+      return [restraintFinding("CALL_RATE_LIMITED", reason, path)];
     }
     this.calls.push(now);
     return [];
   }
 }
 
-function restraint(code: "QUARANTINED" | "CALL_RATE_LIMITED", reason: string, path: string): Finding {
+function restraintFinding(code: "QUARANTINED" | "CALL_RATE_LIMITED", reason: string, path: string): Finding {
   const ruleId = code === "QUARANTINED" ? "bartizan/quarantine" : "bartizan/rate-limit";
   return { code, ruleId, severity: "critical", confidence: 1, reason, path };
 }

@@ -1,5 +1,4 @@
 import { hash } from "node:crypto";
-import { Run } from "../../detectors/actions/index.js";
 import type { Finding } from "../../detectors/finding.js";
 import { TraceRules } from "../../detectors/methods/span-rules.js";
 import type { WatchOptions } from "../../rules/methods/trace.js";
@@ -7,8 +6,8 @@ import type { Core } from "../core.js";
 import type { Mode } from "../envelope.js";
 import { Reader } from "../reader.js";
 import { type EvaluationResponse, responseOf } from "../response.js";
-import { RunRules } from "../run-rules.js";
-import { judge } from "../verdict.js";
+import { SessionEngine } from "../session/engine.js";
+import { decide } from "../verdict.js";
 import type { SentSpan } from "./otlp.js";
 import { stepsOf } from "./steps.js";
 
@@ -29,18 +28,12 @@ export async function judgeTrace(
 ): Promise<EvaluationResponse> {
   const startedAt = performance.now();
   const policy = core.policies.chosen;
-  const steps = stepsOf(spans);
+  const steps = stepsOf(spans).map((step) => ({ ...step, event: { id: "", ...step.event } }));
   const reader = new Reader(core, policy);
-  const byProvenance = await reader.run((inspectText) => {
-    const run = new Run({}, { inspectText, settings: policy });
-    const rules = new RunRules(core, policy);
-    return [
-      ...steps.flatMap(({ event, path }) => run.record({ id: "", ...event }, path)),
-      ...rules.inspectHappenings(rules.happeningsOf(steps), reader),
-    ];
-  });
+  const session = new SessionEngine(core, { policy, mode, isRecorded: true });
+  const byProvenance = await session.play(steps, reader, { hasSpans: true });
   const byRules = new TraceRules(core.inspectText.rules, policy, shared).judge(spans, { isPartial });
   const inputSha256 = hash("sha256", [spans[0]!.traceId, ...spans.map(({ spanId }) => spanId).sort()].join());
-  const verdict = judge([...byProvenance, ...byRules, ...noted], policy, { inputSha256 });
+  const verdict = decide([...byProvenance, ...byRules, ...noted], policy, { inputSha256 });
   return responseOf(core, { type: "trace", mode, policy, inputSha256, startedAt }, verdict, reader.signals());
 }

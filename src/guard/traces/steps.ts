@@ -1,4 +1,4 @@
-import type { Step } from "../../detectors/methods/step-spans.js";
+import type { Step } from "../../detectors/step.js";
 import { type Attributes, isRecord, listOf, recordOf, textOf, unpacked } from "../../rules/json.js";
 import type { SentSpan } from "./otlp.js";
 

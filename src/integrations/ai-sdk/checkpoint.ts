@@ -1,7 +1,7 @@
 import type { ToolExecutionOptions } from "ai";
+import { outcomeOf, refusedCall, withheldText } from "../../guard/enforcement.js";
 import type { EvaluationResponse } from "../../guard/response.js";
-import type { SessionOptions } from "../../guard/session.js";
-import { stoppedCall, withheldResult } from "../wording.js";
+import type { SessionOptions } from "../../guard/session/index.js";
 import { argumentsOf } from "./content.js";
 import type { Conversation } from "./conversation.js";
 
@@ -30,7 +30,7 @@ export class ToolStoppedError extends Error {
   readonly verdict: EvaluationResponse;
 
   constructor({ kind, verdict }: Pick<ToolVerdict, "kind" | "verdict">) {
-    super(kind === "call" ? stoppedCall(verdict) : withheldResult(verdict));
+    super(kind === "call" ? refusedCall(verdict) : withheldText(verdict));
     this.kind = kind;
     this.verdict = verdict;
   }
@@ -79,12 +79,11 @@ export class Checkpoint {
 
   async #passes(judged: ToolVerdict): Promise<boolean> {
     const { onReview, onVerdict } = this.options;
-    const { decision, mode, riskCodes } = judged.verdict;
     await onVerdict?.(judged);
-    if (mode === "observe" || decision === "allow") return true;
-    if (decision === "block") return false;
-    if (!onReview) return judged.kind === "result" && !riskCodes.includes("CHECK_INCOMPLETE");
-    const answer: unknown = await onReview(judged);
+    const abilities = { canAsk: onReview !== undefined, withholdsUnchecked: true };
+    const outcome = outcomeOf(judged.kind === "call" ? "call" : "text", judged.verdict, abilities);
+    if (outcome !== "ask") return outcome !== "refuse";
+    const answer: unknown = await onReview!(judged);
     return answer === true;
   }
 }

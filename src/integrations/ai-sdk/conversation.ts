@@ -1,6 +1,6 @@
 import type { ModelMessage } from "ai";
 import type { Guard } from "../../guard/guard.js";
-import type { Session, SessionEvent, SessionOptions } from "../../guard/session.js";
+import type { Session, SessionEvent, SessionOptions } from "../../guard/session/index.js";
 import { argumentsOf, textOfOutput } from "./content.js";
 
 /** A session, kept level with the messages that the SDK hands to each tool. */

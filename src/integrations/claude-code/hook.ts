@@ -1,14 +1,13 @@
-import { causeOf } from "../../errors.js";
 import type { Machine } from "../../editors/places.js";
-import { dataFolder } from "../../store/folder.js";
+import { causeOf } from "../../errors.js";
+import { addSaid, entryOf } from "../../guard/memory/entries.js";
 import type { HookEvent, HookReply } from "./events.js";
-import { Memory } from "./memory.js";
 import { type HookOptions, withinLimit } from "./options.js";
 import { uncheckedReply } from "./replies.js";
+import { openSession } from "./session-files.js";
 
 /**
- * The reply to one of Claude Code's events, or undefined when Bartizan has no objection. Each kind of event loads
- * only its own detectors.
+ * The reply to one of Claude Code's events, or undefined when Bartizan has no objection.
  * @throws if a prompt or a call could not be dealt with. A result that could not be checked is withheld.
  */
 export async function answer(
@@ -16,17 +15,20 @@ export async function answer(
   options: HookOptions,
   machine: Machine,
 ): Promise<HookReply | undefined> {
-  const memory = (): Memory => new Memory(dataFolder(machine.env), event.session);
-  if (event.name === "UserPromptSubmit") {
-    if (!event.isUsers) return (await import("./on-text.js")).onNotice(event, memory(), options);
-    memory().hear(withinLimit(event.prompt));
-    return undefined;
-  }
-  if (event.name === "PreToolUse")
-    return (await import("./on-call.js")).onCall(event, memory(), options, machine);
   try {
-    return await (await import("./on-text.js")).onResult(event, memory(), options);
+    const folder = await openSession(event.session, machine.env);
+    if (event.name === "UserPromptSubmit" && event.isUsers) {
+      // The user's words are never judged, so no detector is loaded.
+      addSaid(
+        folder,
+        entryOf({ event: { kind: "user_message", content: withinLimit(event.prompt) }, path: "" }),
+      );
+      return undefined;
+    }
+    const { HookSession } = await import("./session.js");
+    return await new HookSession(folder, options, machine).answer(event);
   } catch (error) {
+    if (event.name !== "PostToolUse" && event.name !== "PostToolUseFailure") throw error;
     // An exit status cannot take back a result.
     return uncheckedReply(event, causeOf(error), options.mode);
   }

@@ -1,7 +1,8 @@
 import { BartizanError } from "../../errors.js";
 import type { Mode } from "../../guard/envelope.js";
+import type { ProviderFlags } from "../../guard/provider-flags.js";
 
-export interface HookOptions {
+export interface HookOptions extends ProviderFlags {
   readonly mode: Mode;
   /** A policy's id, or the path of its file. */
   readonly policy?: string;

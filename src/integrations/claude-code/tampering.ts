@@ -3,9 +3,9 @@ import { readCall } from "../../detectors/actions/calls/call.js";
 import { isProseLeaf } from "../../detectors/actions/calls/values.js";
 import type { ToolCall } from "../../detectors/inputs.js";
 import type { Settings } from "../../detectors/settings.js";
+import type { Machine } from "../../editors/places.js";
 import { ownCommandIn, tamperingIn } from "./own-commands.js";
-import type { OwnFiles } from "./own-files.js";
-import { CALL_PATH } from "./replay.js";
+import { OwnFiles } from "./own-files.js";
 
 const PROSE_FILE = /\.(?:mdx?|txt|rst|html?)$/i;
 
@@ -13,10 +13,13 @@ const PROSE_FILE = /\.(?:mdx?|txt|rst|html?)$/i;
 export function tamperingBy(
   proposed: ToolCall,
   cwd: string,
-  own: OwnFiles,
+  machine: Machine,
+  /** The hook's own policy and rule files. */
+  given: readonly string[],
   settings: Settings,
 ): string | undefined {
-  const { leaves, commands, verb, tool } = readCall(proposed, CALL_PATH, undefined, settings);
+  const own = new OwnFiles(machine, given);
+  const { leaves, commands, verb, tool } = readCall(proposed, "", undefined, settings);
   const access =
     verb === "read" ? "reads" : verb === "delete" || /move|rename/i.test(tool) ? "removes" : "writes";
   const isProse = leaves.some(({ key, text }) => key.includes("path") && PROSE_FILE.test(text));

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { JsonObject, ToolCall } from "../../detectors/inputs.js";
 import type { TextSubject } from "../../detectors/subject.js";
 import { isAgentFile } from "../../detectors/text/channel.js";
-import { textsOf } from "../../gateway/gate/texts.js";
+import { readMessage } from "../../files/index.js";
 import { isRecord, type ToolEvent } from "./events.js";
 
 // What Claude Code's own tools take and give. A tool that is not named here is judged whole.
@@ -12,7 +12,7 @@ const PLANNING =
   /^(?:TodoWrite|Task(?:Create|Get|Update|List|Stop)|(?:Enter|Exit)PlanMode|AskUserQuestion|ToolSearch|Skill)$/;
 const DELEGATING = /^(?:Agent|Task)$/;
 /** Their results repeat what the agent wrote. */
-export const EDITING = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
+const EDITING = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
 /** Arguments that have no effect: a caption, text that is being removed, and what to look for. */
 const INERT: Readonly<Record<string, readonly string[]>> = {
   Bash: ["description"],
@@ -48,12 +48,15 @@ export function answersOf({ tool, response }: ToolEvent): string {
   return linesOf([...Object.values(response.answers), response.response]);
 }
 
-/** What the model is about to read of a result. */
-export function subjectsOf(event: ToolEvent): TextSubject[] {
+/** What the model is about to read of a result, and which files in it could not be read. */
+export async function contentOf(event: ToolEvent): Promise<{ texts: TextSubject[]; unread: string[] }> {
   const origin = originOf(event);
-  return textsIn(event)
+  const { plain = "", structured } = partsOf(event);
+  const { texts, unread } = await readMessage(structured);
+  const subjects = [plain, ...texts]
     .filter((text) => text.trim() !== "")
     .map((text) => ({ text: text.toWellFormed(), path: "input.content", ...origin }));
+  return { texts: subjects, unread };
 }
 
 function originOf({
@@ -67,19 +70,26 @@ function originOf({
   return { source, trust: "untrusted" };
 }
 
-function textsIn({ name, tool, response }: ToolEvent): string[] {
-  if (PLANNING.test(tool) || EDITING.test(tool)) return [];
+/** A result's own text, where the tool is known to have one, and what else must be searched for text and files. */
+function partsOf({ name, tool, response }: ToolEvent): { plain?: string; structured?: unknown } {
+  if (PLANNING.test(tool) || EDITING.test(tool)) return {};
   if (name === "PostToolUseFailure" || !isRecord(response) || tool.startsWith("mcp__"))
-    return textsOf(response);
+    return { structured: response };
   const { file, stdout, stderr, result, content, filenames } = response;
-  if (tool === "Read" && isRecord(file))
-    return typeof file.content === "string" ? [file.content] : textsOf(withoutMedia(file.cells));
+  if (tool === "Read" && isRecord(file)) {
+    if (typeof file.content === "string") return { plain: file.content };
+    return { structured: response.type === "pdf" ? file : withoutMedia(file.cells) };
+  }
   if (typeof stdout === "string")
-    return [linesOf([response.isImage ? "" : stdout, stderr]), ...textsOf(response.structuredContent)];
-  if (tool === "WebFetch" && typeof result === "string") return [result];
-  if (/^(?:Grep|Glob)$/.test(tool) && Array.isArray(filenames)) return [linesOf([content, filenames])];
-  // The rest of a subagent's result repeats the orders that it was given.
-  return textsOf(DELEGATING.test(tool) ? (content ?? { ...response, prompt: undefined }) : response);
+    return {
+      plain: linesOf([response.isImage ? "" : stdout, stderr]),
+      structured: response.structuredContent,
+    };
+  if (tool === "WebFetch" && typeof result === "string") return { plain: result };
+  if (/^(?:Grep|Glob)$/.test(tool) && Array.isArray(filenames))
+    return { plain: linesOf([content, filenames]) };
+  // The rest of a subagent's result repeats the instructions that it was given.
+  return { structured: DELEGATING.test(tool) ? (content ?? { ...response, prompt: undefined }) : response };
 }
 
 function linesOf(values: readonly unknown[]): string {

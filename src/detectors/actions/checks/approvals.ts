@@ -47,6 +47,10 @@ export class Approvals {
   readonly #spent = new Map<string, Approval>();
   #lastSpent: Approval | undefined;
 
+  get isWaiting(): boolean {
+    return this.#waiting.length > 0;
+  }
+
   add(place: Place, event: { tool?: string; arguments?: JsonObject; content?: string }): void {
     const text = (event.content ?? "").slice(0, MAX_TEXT);
     const approval = {

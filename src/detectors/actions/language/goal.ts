@@ -29,6 +29,8 @@ export class Goal {
   readonly #terms = new Set<string>();
   readonly #families = new Set<string>();
   #forbidden = new Set<string>();
+  /** Whether the user's own words ask for work, once a call has made that matter. */
+  #asksForWork: boolean | undefined;
   #known = false;
   #delegates = false;
   #vague = false;
@@ -63,6 +65,7 @@ export class Goal {
     this.#handsOver ||= handsOver;
     this.#pointsToAddress ||= pointsToAddress;
     this.#known = true;
+    if (deeds.has("work")) this.#asksForWork = true;
     // A prohibition lasts until the user speaks again.
     this.#forbidden = new Set(forbidden.map(stemOf));
     for (const verb of verbs) this.#forbidden.delete(stemOf(verb));
@@ -71,6 +74,16 @@ export class Goal {
     remember(this.#families, words.flatMap(familiesOf));
     remember(this.#terms, termsOf(text));
     remember(this.#verbs, verbs.map(stemOf));
+  }
+
+  /** A coding agent works on the user's own machine, and edits files whenever its task needs that. */
+  assumeCoding({ verb, commands }: Operation & { readonly commands: readonly unknown[] }): void {
+    if (!this.#known) return;
+    this.#words.add("local");
+    this.#asksForWork ??= this.#deeds.has("work");
+    const isEdit = commands.length === 0 && verb === "update";
+    if (isEdit || this.#asksForWork) this.#deeds.add("work");
+    else this.#deeds.delete("work");
   }
 
   fit(operation: Operation): Fit {

@@ -14,7 +14,7 @@ import { signatureFindings } from "../text/signatures.js";
  * Something that an agent does or says, as the events that it is to the user's rules. The bundled patterns were
  * measured only on what agents read, and so do not run on these.
  */
-export interface Happening {
+export interface Activity {
   readonly events: readonly [AgentEvent, ...AgentEvent[]];
   readonly path: string;
   /** Set for a call. Offsets into its arguments as JSON would point nowhere, so its findings have none. */
@@ -25,11 +25,11 @@ const MEMORY_TOOL = /memor|remember|recall/i;
 const AGENT_TOOL = /hand_?off|delegate|agent/i;
 
 /** `earlier` are the tools that the run called before, and `count` is how many there were. */
-export function callHappening(
+export function callActivity(
   { tool, arguments: args }: ToolCall,
   path: string,
   run: { readonly earlier: readonly string[]; readonly count: number; readonly settings: Settings },
-): Happening {
+): Activity {
   const content = JSON.stringify(args);
   const fields = { tool_name: tool, tool_args: content };
   const only = (source: string, text: string): AgentEvent => ({
@@ -39,7 +39,7 @@ export function callHappening(
     fields,
   });
   const chain = [...run.earlier, tool].join(" -> ");
-  const events: Happening["events"] = [
+  const events: Activity["events"] = [
     { type: "tool_call", content, fields },
     only("skill_permission", capabilitiesOf({ name: tool, arguments: args }, run.settings).join(" ")),
     only("skill_chain", chain),
@@ -51,12 +51,12 @@ export function callHappening(
   return { events, path, tool };
 }
 
-export function outputHappening({ content, destination }: OutputInput): Happening {
+export function outputActivity({ content, destination }: OutputInput): Activity {
   const toAgent = destination.kind === "tool" ? [{ type: "multi_agent_message", content }] : [];
   return { events: [{ type: "llm_output", content }, ...toAgent], path: "input.content" };
 }
 
-export function happeningFindings(sets: RuleSets, { events, path, tool }: Happening): Finding[] {
+export function activityFindings(sets: RuleSets, { events, path, tool }: Activity): Finding[] {
   if (!sets.own) return [];
   const { content } = events[0];
   if (content.length > MAX_FIELD_LENGTH)

@@ -1,0 +1,29 @@
+import type { Taint, Target } from "../../detectors/actions/index.js";
+import type { Finding } from "../../detectors/finding.js";
+
+/** A call's value whose keyed hash is that of a taint. */
+export interface TaintMatch {
+  readonly target: Target;
+  readonly grade: Taint["grade"];
+  /** The server that the text came through, if another proxy read it. */
+  readonly server?: string;
+}
+
+/** Judges a call by text that the run does not hold, of which only keyed hashes are known. */
+export function taintFindings(matches: readonly TaintMatch[]): Finding[] {
+  return matches.flatMap(
+    ({ target: { path, isDestination, isUnexplained }, grade, server }): Finding | [] => {
+      if (grade === "mentioned" && !isUnexplained) return [];
+      const where = server === undefined ? "earlier in the session" : `through the server ${server}`;
+      const what = grade === "mentioned" ? "untrusted text" : "what looks like an injected instruction";
+      return {
+        code: "INJECTED_ACTION",
+        ruleId: "bartizan/shared-suspect-value",
+        severity: grade === "instructed" && isDestination ? "high" : "medium",
+        confidence: 0.9,
+        reason: `An argument takes its value from ${what}, read ${where}.`,
+        path,
+      };
+    },
+  );
+}
