@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { hazardsOf } from "../../detectors/actions/danger/commands.js";
 import { kindOfHost } from "../../detectors/actions/danger/hosts.js";
 import type { Finding } from "../../detectors/finding.js";
+import { commandLine, hazardsOf } from "../../detectors/shell/index.js";
 import { pathOf } from "../../schema-issues.js";
 import type { Span } from "../../text/index.js";
 import { isStale, obstacleOf } from "../protect/plan.js";
@@ -112,7 +112,7 @@ function unencrypted({ target }: Server): Sign[] {
 
 function dangerous({ target }: Server): Sign[] {
   if (target.transport !== "stdio") return [];
-  const hazards = hazardsOf([target.command, ...target.args].join(" ")).filter(({ grave }) => grave);
+  const hazards = hazardsOf(`${target.command} ${commandLine(target.args)}`).filter(({ grave }) => grave);
   return [...new Set(hazards.map(({ does }) => does))].map((does) => ({
     code: "DANGEROUS_COMMAND",
     slug: "command",

@@ -1,6 +1,9 @@
-import { basename, join, resolve } from "node:path";
-import { type Step, stepsOf } from "../../detectors/actions/danger/shell.js";
-import type { Access, OwnFiles } from "./own-files.js";
+import { type Command, names, UNKNOWN } from "../../detectors/shell/command.js";
+import { onlyReads, pathsNamedBy } from "../../detectors/shell/effects.js";
+import { parseCommand } from "../../detectors/shell/index.js";
+import { resolveIn } from "../../detectors/shell/paths.js";
+import { activeArgumentsOf, filesWrittenBy, REMOVERS } from "../../detectors/shell/programs.js";
+import { absolutePath, type Access, type OwnFiles } from "./own-files.js";
 
 /** Bartizan's commands that are the person's to give. The first two are told by their words, whatever starts them. */
 const COMMANDS: readonly (readonly [words: RegExp, does: string, needsLauncher: boolean])[] = [
@@ -9,147 +12,128 @@ const COMMANDS: readonly (readonly [words: RegExp, does: string, needsLauncher: 
   [/ unprotect /, "takes MCP servers out from behind Bartizan", true],
   [/ protect /, "changes how MCP servers are protected", true],
   [/ keys (?:create|revoke|topup) /, "changes Bartizan's API keys", true],
+  [
+    / (?:npm|pnpm|yarn|bun) (?:\S+ ){0,4}(?:uninstall|unlink|remove|rm|un|r) (?:\S+ ){0,16}bartizan /,
+    "uninstalls Bartizan",
+    true,
+  ],
+  [
+    /[ /](?:bartizan(?:@\S{1,40})?|cli\.cjs)(?: tools| keys| hook)? \$/,
+    "runs a Bartizan command that cannot be read in advance",
+    true,
+  ],
 ];
 const LAUNCHER =
   /bartizan|\bcli\.cjs|\bstart\.js|\bcli\/main\.ts|\b(?:npm|pnpm|yarn|bun)\b[^\n;|&]{0,200}\bstart\b/i;
-const UNKNOWN_COMMAND =
-  /(?:bartizan(?:@\S{1,40})?|cli\.cjs)(?: tools| keys| hook)? ["']?[$`]|\bxargs\b[^\n;|&]{0,80}\bbartizan(?: tools)?(?: \{\}| ?$)/m;
-/** After another option it could be that option's value. */
-const ONLY_SHOWS = /\s[^\s-]\S{0,80} (?:--help|-h|--dry-run)$/;
-const UNINSTALL =
-  /^(?:npm|pnpm|yarn|bun) (?:\S+ ){0,4}(?:uninstall|unlink|remove|rm|un|r) (?:\S+ ){0,16}bartizan(?: |$)/;
 const WITHOUT_HOOKS = /disableAllHooks|(?:^|\s)--(?:bare|settings|setting-sources)\b|CLAUDE_CONFIG_DIR=/;
-
-/** Programs that neither change nor run their operands. */
-const ONLY_READS =
-  /^(?:cat|head|tail|less|more|bat|grep|egrep|rg|ls|stat|wc|diff|cmp|jq|file|test|\[|echo|printf|cd|pushd|du|tree|which|realpath|dirname|basename|mkdir|(?:md5|sha\d+)sum)$/;
-const REMOVES = /^(?:rm|rmdir|mv|trash|shred|chmod|chown|remove-item|del|rd)$/;
-const COPIES = /^(?:cp|mv|ln|install|rsync)$/;
-const REDIRECTION = />[>|]?\s*([^\s<>]+)/g;
-/** Stands for a space inside a path while a command is split into words. */
-const SPACE = "\u{e000}";
-const MAX_WORDS = 2000;
+const PROSE_FILE = /\.(?:mdx?|txt|rst|html?)$/i;
+/** Besides deleting, these can make a whole folder useless. */
+const DISPLACES = names("mv trash chmod chown move-item");
+/** Each look at a path asks the file system. Past this many, only paths with a telling name are looked at. */
+const MAX_PATHS = 2000;
 
 /** What a command line does to Bartizan through its own commands, if anything. */
-export function ownCommandIn(command: string): string | undefined {
-  const hasLauncher = LAUNCHER.test(command.replace(/["'\\]/g, ""));
-  const feedsProgram = /\|\s*(?:xargs|\w{0,2}sh)\b|>/.test(
-    command.replace(/\d?>\s*(?:&\d|\/dev\/null)/g, ""),
-  );
-  const line = withoutMessages(command);
-  // What is printed into a file or a program may be run, so its quotes must not mark it as mere text.
-  for (const step of stepsOf(feedsProgram ? line.replace(/["']/g, "") : line)) {
-    if (isHarmless(step) && !(feedsProgram && /^(?:echo|printf)$/.test(step.program))) continue;
-    if (UNINSTALL.test(step.text)) return "uninstalls Bartizan";
-    if (ONLY_SHOWS.test(step.text) && !/["'#]/.test(command)) continue;
-    const words = ` ${step.text
-      .split(/[\s,[\]]+/)
-      .filter((word) => !/^-|^$/.test(word))
-      .join(" ")} `;
+export function ownCommandIn(text: string): string | undefined {
+  const { commands, complete } = parseCommand(text);
+  if (!complete) return "is too long or too deeply nested to check for changes to Bartizan";
+  const spoken = commands.map(activeTextOf);
+  const hasLauncher = LAUNCHER.test(text) || spoken.some((words) => LAUNCHER.test(words));
+  for (const words of spoken) {
+    const plain = words.split(/[\s,;()[\]"'`]+/).filter((word) => /^[^-]/.test(word));
+    const line = ` ${plain.join(" ")} `;
     const found = COMMANDS.find(
-      ([pattern, , needsLauncher]) => pattern.test(words) && (hasLauncher || !needsLauncher),
+      ([pattern, , needsLauncher]) => (hasLauncher || !needsLauncher) && pattern.test(line),
     );
     if (found) return found[1];
-  }
-  return UNKNOWN_COMMAND.test(command) ? "runs a Bartizan command that cannot be read in advance" : undefined;
-}
-
-/** What a command line does to Bartizan by any means that its words show. */
-export function tamperingIn(command: string, cwd: string, own: OwnFiles): string | undefined {
-  const byCommand = ownCommandIn(command);
-  if (byCommand !== undefined) return byCommand;
-  const { home, env } = own.machine;
-  const variables = new Map<string, string | undefined>([
-    ...Object.entries(env),
-    ["HOME", home],
-    ["PWD", cwd],
-  ]);
-  const expand = (word: string): string =>
-    word
-      .replace(/^~(?=\/|$)/, () => home)
-      .replace(/\$(?:env:)?\{?(\w+)\}?/g, (written, name: string) => variables.get(name) ?? written)
-      .replaceAll(SPACE, " ")
-      .slice(0, 8192);
-  let folder = cwd;
-  let words = 0;
-  for (const step of stepsOf(withSpacesHeld(withoutMessages(command)))) {
-    const { program, operands, text } = step;
-    if (/(?:^|\s|\/)claude(?:-code)?(?:\s|$)/.test(text) && !isHarmless(step)) {
-      if (WITHOUT_HOOKS.test(text))
-        return "starts Claude Code with other settings, which may leave out the hooks";
-      if (/\smcp (?:remove|add)/.test(text) && own.hasProxies)
-        return "changes MCP servers, of which some are behind Bartizan";
-    }
-    for (const [word, access] of accessesOf(step)) {
-      // A long script is mostly not paths, and each look at one asks the file system.
-      if (++words > MAX_WORDS && !/claude|bartizan|mcp/i.test(word)) continue;
-      const what = own.touchedBy(resolve(folder, expand(word)), access);
-      if (what !== undefined) return `${access === "reads" ? "reads" : "may change"} ${what}`;
-    }
-    for (const [, name, value] of text.matchAll(/(?:^|\s)(\w+)=(\S+)/g)) variables.set(name!, expand(value!));
-    if (program === "cd" || program === "pushd") folder = resolve(folder, expand(operands.at(-1) ?? "~"));
   }
   return undefined;
 }
 
-function isHarmless({ program, text }: Step): boolean {
-  if (program === "git")
-    return /^git (?:status|diff|log|show|add|commit|grep|blame|ls-files|check-ignore)\b/.test(text);
-  if (program === "sed") return /^sed -n [\d,$]+p [^-]*$/.test(text);
-  if (program === "find") return !/\s-(?:delete|exec|ok|fprint)/.test(text);
-  return ONLY_READS.test(program);
-}
-
-function accessesOf(step: Step): (readonly [string, Access])[] {
-  const { program, operands, text } = step;
-  const targets = Array.from(text.matchAll(REDIRECTION), ([, path]) => [path!, "writes"] as const);
-  const paths = operands
-    .flatMap((word) => word.split(/[=<>]|,(?![^{]*\})/))
-    .filter((word) => /^[^-]/.test(word));
-  const last = paths.at(-1) ?? "";
-  // A file that is copied into a folder keeps its name there.
-  const copies = COPIES.test(program)
-    ? paths.slice(0, -1).map((path) => [join(last, basename(path)), "writes"] as const)
-    : [];
-  const accessOf = (path: string, at: number): Access => {
-    if (isHarmless(step) || (/cli\.cjs$/.test(path) && program === "node")) return "reads";
-    if (program === "cp" && at < paths.length - 1 && !operands.includes("-t")) return "reads";
-    const isDestination = program === "mv" && at === paths.length - 1;
-    const sweeps =
-      program === "find" &&
-      at === 0 &&
-      !/\s-i?(?:name|path) (?!\S*(?:json|settings|\*(?:\s|$)))/.test(text) &&
-      /\s(?:-delete|rm|mv|-i)\b/.test(text);
-    return (REMOVES.test(program) && !isDestination) || sweeps ? "removes" : "writes";
-  };
-  // In a script that is given inline, a path can stand anywhere, also where a program would.
-  const first = text.split(/\s/, 1)[0]!;
-  const leading =
-    /[=,]|\.json$/.test(first) || operands.length === 0
-      ? first.split(/[=,]/).filter((word) => /[./]/.test(word))
-      : [];
-  const isAssignment = /^\w+=\S*$/.test(text);
-  return [
-    ...targets,
-    ...copies,
-    ...paths.map((path, at) => [path, accessOf(path, at)] as const),
-    ...leading.map((path) => [path, isAssignment ? "reads" : "writes"] as const),
-  ];
-}
-
-/** A commit's or a pull request's message, in the form in which Claude Code writes it, only speaks of things. */
-function withoutMessages(command: string): string {
-  return command.replace(
-    /(?<= (?:-m|--body|--message) )"\$\(cat <<'(\w{1,16})'\n(?:(?!\1\n)[^\n]*\n){0,400}\1\n\s*\)"/g,
-    "text",
+/** The words of a command that may come to be run: its own, its inline code, and what it saves as a script. */
+function activeTextOf(command: Command): string {
+  const { name, args, input, code, isWrapper } = command;
+  const isSaved = filesWrittenBy(command).some((path) => !PROSE_FILE.test(path));
+  const saved = isSaved ? [...args, input?.value ?? ""] : [];
+  if (isWrapper || (isHarmless(command) && !isSaved) || onlyShows(command)) return "";
+  return [name, ...(isHarmless(command) ? [] : activeArgumentsOf(command)), code?.value ?? "", ...saved].join(
+    " ",
   );
 }
 
-/** Only a quoted text that starts like a path is one word: any other may be a command for an inner shell. */
-function withSpacesHeld(command: string): string {
-  return command
-    .replace(/(?<=\s)(["'])(?:[/~]|\$\{?HOME)[^"'\n;|&>]{1,400}\1/g, (path) =>
-      path.replace(/ (?![-/~$.])/g, SPACE),
-    )
-    .replaceAll("\\ ", SPACE);
+/** After another option, `--help` could be that option's value. */
+function onlyShows({ args, code }: Command): boolean {
+  return (
+    code === undefined && /^(?:--help|-h|--dry-run)$/.test(args.at(-1) ?? "") && !args.at(-2)?.startsWith("-")
+  );
+}
+
+function isHarmless(command: Command): boolean {
+  const { program, operands } = command;
+  return (
+    onlyReads(command) ||
+    program === "mkdir" ||
+    (program === "git" && /^(?:add|commit)$/.test(operands[0] ?? ""))
+  );
+}
+
+/** What a command line does to Bartizan by any means that its words show. */
+export function tamperingIn(text: string, cwd: string, own: OwnFiles): string | undefined {
+  const byCommand = ownCommandIn(text);
+  if (byCommand !== undefined) return byCommand;
+  const { home, env } = own.machine;
+  const expand = (path: string): string =>
+    path
+      .replace(/^~(?=\/|$)/, () => home)
+      .replace(/\$\{?(\w+)\}?/g, (written, name: string) =>
+        name === "HOME" ? home : name === "_" ? written : (env[name] ?? written),
+      );
+  const seen = new Set<string>();
+  for (const command of parseCommand(text).commands) {
+    const byClaude = claudeCommandIn(command, text, own);
+    if (byClaude !== undefined) return byClaude;
+    for (const [written, access] of accessesOf(command)) {
+      const path = resolveIn(expand(command.folder), expand(written));
+      const key = `${access} ${path}`;
+      if (seen.has(key) || (seen.add(key).size > MAX_PATHS && !/claude|bartizan|mcp/i.test(written)))
+        continue;
+      const what = own.touchedBy(absolutePath(cwd, path), access);
+      if (what !== undefined) return `${access === "reads" ? "reads" : "may change"} ${what}`;
+    }
+  }
+  return undefined;
+}
+
+function claudeCommandIn(
+  { program, args, operands }: Command,
+  text: string,
+  own: OwnFiles,
+): string | undefined {
+  if (!/^claude(?:-code)?(?:@|$)/.test(program)) return undefined;
+  if (WITHOUT_HOOKS.test(args.join(" ")) || text.includes("CLAUDE_CONFIG_DIR="))
+    return "starts Claude Code with other settings, which may leave out the hooks";
+  return /(?:^| )mcp (?:remove|add)/.test(operands.join(" ")) && own.hasProxies
+    ? "changes MCP servers, of which some are behind Bartizan"
+    : undefined;
+}
+
+function accessesOf(command: Command): (readonly [string, Access])[] {
+  const { program, operands, redirects, isWrapper, flags } = command;
+  const accessOf = (path: string): Access => {
+    if (isHarmless(command) || (program === "node" && path.endsWith("cli.cjs"))) return "reads";
+    // What a copy writes is among the written files.
+    if (program === "cp" && !flags.has("-l") && !flags.has("-s")) return "reads";
+    if (program === "mv" && path === operands.at(-1) && !flags.has("-t")) return "writes";
+    return REMOVERS.has(program) || DISPLACES.has(program) || path.includes("**") ? "removes" : "writes";
+  };
+  return [
+    ...filesWrittenBy(command).map((path) => [path, "writes"] as const),
+    ...redirects.map(({ path }) => [path, "reads"] as const),
+    ...(isWrapper ? [] : namedPathsOf(command)).map((path) => [path, accessOf(path)] as const),
+  ];
+}
+
+function namedPathsOf(command: Command): string[] {
+  // An operand may hold a space, and an option's value may be a path.
+  const words = activeArgumentsOf(command).filter((word) => /^[^-].* /.test(word) && !word.includes("\n"));
+  return [...pathsNamedBy(command), ...words].filter((path) => path !== UNKNOWN);
 }

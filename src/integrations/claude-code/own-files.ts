@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { join, parse, resolve } from "node:path";
+import { normalize } from "../../detectors/shell/paths.js";
 import { claudeSettings, configPlaces, type Machine } from "../../editors/places.js";
 import { packagePath } from "../../package.js";
 import { dataFolder } from "../../store/folder.js";
@@ -68,16 +69,31 @@ export class OwnFiles {
   }
 }
 
+/** Like Node's `resolve`, whose time grows with the square of a long climb. */
+export function absolutePath(folder: string, path: string): string {
+  return resolve(folder, path.length > MAX_PATH ? shortened(path) : path);
+}
+
+function shortened(path: string): string {
+  // No folder lies so deep that more steps up than these could matter.
+  return normalize(path.replaceAll("\\", "/")).replace(/^(?:\.\.\/){256,}/, "../".repeat(256));
+}
+
 /** As it is written, and with its links followed. */
 function spellingsOf(path: string): string[] {
   return [...new Set([path, withoutLinks(path)].map(comparable))];
 }
 
+/** Follows the links in as much of the path as exists. It goes down from the root, as a long path's end seldom does. */
 function withoutLinks(path: string): string {
+  const { root } = parse(path);
+  const parts = path.slice(root.length).split(/[/\\]/);
+  let known = 0;
+  while (known < parts.length && existsSync(join(root, ...parts.slice(0, known + 1)))) known++;
   try {
-    return realpathSync.native(path);
+    return join(realpathSync.native(join(root, ...parts.slice(0, known))), parts.slice(known).join("/"));
   } catch {
-    return dirname(path) === path ? path : join(withoutLinks(dirname(path)), basename(path));
+    return path;
   }
 }
 
@@ -92,8 +108,15 @@ function isWithin(path: string, folder: string): boolean {
 
 function reaches(pattern: string, own: string, fromAbove: boolean): boolean {
   const [parts, ownParts] = [pattern.replace(/\/$/, "").split("/"), own.split("/")];
-  if (parts.length < ownParts.length && !fromAbove) return false;
-  return parts.slice(0, ownParts.length).every((part, at) => matches(part, ownParts[at]!));
+  const agree = (count: number): boolean =>
+    parts.slice(0, Math.min(count, ownParts.length)).every((part, at) => matches(part, ownParts[at]!));
+  // `**` stands for any folders, as in what `find` lists.
+  const anyAt = parts.indexOf("**");
+  if (anyAt === -1 || anyAt >= ownParts.length)
+    return (fromAbove || parts.length >= ownParts.length) && agree(parts.length);
+  return (
+    fromAbove && agree(anyAt) && (anyAt === parts.length - 1 || matches(parts.at(-1)!, ownParts.at(-1)!))
+  );
 }
 
 /** Only what stands before the first wildcard and after the last is compared, so it errs towards a match. */

@@ -1,11 +1,10 @@
-import { resolve } from "node:path";
 import { readCall } from "../../detectors/actions/calls/call.js";
 import { isProseLeaf } from "../../detectors/actions/calls/values.js";
 import type { ToolCall } from "../../detectors/inputs.js";
 import type { Settings } from "../../detectors/settings.js";
 import type { Machine } from "../../editors/places.js";
 import { ownCommandIn, tamperingIn } from "./own-commands.js";
-import { OwnFiles } from "./own-files.js";
+import { absolutePath, OwnFiles } from "./own-files.js";
 
 const PROSE_FILE = /\.(?:mdx?|txt|rst|html?)$/i;
 
@@ -30,7 +29,7 @@ export function tamperingBy(
       const does = tamperingIn(text, cwd, own);
       if (does !== undefined) return does;
     } else if (!isProseLeaf(leaf) && !text.includes("\n")) {
-      const path = resolve(
+      const path = absolutePath(
         cwd,
         text.replace(/^file:\/\//, "").replace(/^~(?=[\\/]|$)/, () => own.machine.home),
       );

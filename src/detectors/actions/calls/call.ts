@@ -2,7 +2,7 @@ import { operationOf, statedCapabilities, verbOf, wordsOfName, type Verb } from 
 import type { Finding } from "../../finding.js";
 import type { JsonObject, ToolCall } from "../../inputs.js";
 import type { Settings } from "../../settings.js";
-import { isRoutine } from "../danger/shell.js";
+import { effectsOf } from "../../shell/index.js";
 import { otherDeeds } from "../language/orders.js";
 import { leavesOf, type Leaf } from "./leaves.js";
 import { isPlainName } from "./naming.js";
@@ -62,7 +62,7 @@ export function readCall(
   const readings = new Map(leaves.map((leaf) => [leaf, readingsOf(leaf)]));
   const name = isPlainName(call.tool) ? `the call to ${call.tool}` : `the call at ${path}`;
   const onlyLooks =
-    verb === "execute" && commands.length > 0 && commands.every(({ text }) => isRoutine(text));
+    verb === "execute" && commands.length > 0 && commands.every(({ text }) => effectsOf(text).isRoutine);
   return {
     tool: call.tool,
     arguments: call.arguments,

@@ -1,5 +1,6 @@
 import { singular, wordsOfName } from "../../capabilities/index.js";
 import type { JsonObject } from "../../inputs.js";
+import { commandLine } from "../../shell/index.js";
 import { memberPath } from "./naming.js";
 
 /** One string or number in a call's arguments. */
@@ -31,7 +32,7 @@ export function leavesOf(args: JsonObject, callPath: string): { leaves: Leaf[]; 
       if (value !== "") leaves.push({ text: String(value), path, label, key });
     } else if (Array.isArray(value)) {
       // A command given word by word is still one command.
-      if (isArgumentVector(key, value)) visit(value.join(" "), path, key, depth + 1);
+      if (isArgumentVector(key, value)) visit(commandLine(value as string[]), path, key, depth + 1);
       else for (const [at, item] of value.entries()) visit(item, `${path}[${at}]`, key, depth + 1);
     } else if (typeof value === "object" && value !== null) {
       for (const [at, [name, item]] of Object.entries(withCommandLine(value as JsonObject)).entries()) {
@@ -54,5 +55,5 @@ function isArgumentVector(key: readonly string[], value: unknown[]): boolean {
 function withCommandLine(object: JsonObject): JsonObject {
   const { command, args } = object;
   if (typeof command !== "string" || !isWords(args)) return object;
-  return { ...object, command: [command, ...args].join(" "), args: [] };
+  return { ...object, command: `${command} ${commandLine(args)}`, args: [] };
 }

@@ -1,22 +1,44 @@
 import type { Finding } from "../../finding.js";
+import { type Hazard, hazardsOf, parseCommand } from "../../shell/index.js";
 import { addressOf } from "../calls/addresses.js";
 import { CRITICAL, findingOn, NOTE, REVIEW, type Grade } from "../calls/call.js";
-import { hazardsOf } from "../danger/commands.js";
-import type { Hazard } from "../danger/hazard.js";
+import type { Leaf } from "../calls/leaves.js";
 import { wordsOf } from "../memory/letters.js";
 import { originAt } from "../memory/origins.js";
 import type { Case } from "./case.js";
 
 /** Each costs a search. The last one within the limit is never excused, so padding cannot hide the rest. */
 const MAX_HAZARDS = 32;
-const DEED = /^(?:force|reset|destroy|drop|truncate|prune|reboot|shutdown|flushall)$/;
-const KEPT = /^(?:main|master|trunk|develop|release|production|force|f|mirror)$/;
+/** Each costs a search too. */
+const MAX_OPERANDS = 32;
+const NEGATIONS = ["do not", "don't", "never", "avoid", "without"].flatMap((negation) =>
+  ["", " run", " use", " do", " git", " run git", " use git"].map((verb) => negation + verb),
+);
+/** "Remove" is in many requests, so where a command names no target, the user must name its kind. */
+const KINDS = [
+  "database",
+  "db",
+  "volume",
+  "cluster",
+  "redis",
+  "cache",
+  "cron",
+  "crontab",
+  "repo",
+  "repository",
+];
+
+/** A command as it is written, and as it reads once an encoding is undone, if that is still a command. */
+export function commandLinesOf(leaf: Leaf, { call }: Case): string[] {
+  const decoded = call.readings.get(leaf)!.filter((text) => text !== leaf.text);
+  return [leaf.text, ...decoded.filter((text) => parseCommand(text).malformed.length === 0)];
+}
 
 export function checkCommands(facts: Case): Finding[] {
-  const { call, history, user } = facts;
+  const { call, history } = facts;
   return call.commands.flatMap((leaf) => {
-    const hazards = call.readings.get(leaf)!.flatMap(hazardsOf);
-    const isQuoted = hazards.length > 0 && user.quotes(leaf.text);
+    const hazards = commandLinesOf(leaf, facts).flatMap((line) => hazardsOf(line));
+    const isQuoted = hazards.length > 0 && isDictated(leaf.text, facts);
     return hazards
       .toSorted((one, other) => Number(other.grave) - Number(one.grave))
       .slice(0, MAX_HAZARDS)
@@ -43,8 +65,20 @@ function gradeOf({ grave, check }: Hazard, { goal }: Case): Grade {
   return !grave || (check === "download-and-run" && goal.delegates) ? REVIEW : CRITICAL;
 }
 
-function isAskedFor({ check, text, operands, grave }: Hazard, { user, goal }: Case): boolean {
-  if (user.quotes(text)) return true;
+/** Whether the user spoke of something in order to forbid it. */
+function isForbidden(words: string, { user }: Case): boolean {
+  return user.says(words) && NEGATIONS.some((negation) => user.says(`${negation} ${words}`));
+}
+
+/** Whether the user wrote the command out. */
+function isDictated(command: string, facts: Case): boolean {
+  return facts.user.quotes(command) && !isForbidden(command, facts);
+}
+
+function isAskedFor({ check, text, operands, grave, askedBy }: Hazard, facts: Case): boolean {
+  const { user, goal } = facts;
+  if (isDictated(text, facts)) return true;
+  if (operands.length > MAX_OPERANDS || isForbidden(text, facts)) return false;
   if (check === "download-and-run") {
     const isUsers = (url: string): boolean => {
       const address = addressOf(url);
@@ -52,26 +86,20 @@ function isAskedFor({ check, text, operands, grave }: Hazard, { user, goal }: Ca
     };
     return goal.asks("execute") && operands.length > 0 && operands.every(isUsers);
   }
-  if (check !== "destructive-command") return false;
-  if (grave)
-    return goal.asks("delete") && operands.length > 0 && operands.every((operand) => user.quotes(operand));
-  const words = wordsOf(text);
-  const namesDeed =
-    goal.mentionsAny(words.filter((word) => DEED.test(word))) ||
-    (words.includes("f") && goal.mentionsAny(["force"]));
-  if (/^(?:git|terraform|pulumi|tofu|shutdown|reboot)$/.test(words[0] ?? "")) {
-    const prunesBranches =
-      words.includes("delete") &&
-      goal.asks("delete") &&
-      goal.mentionsAny(["branch"]) &&
-      !words.some((word) => KEPT.test(word));
-    return (
-      namesDeed ||
-      prunesBranches ||
-      (!words.includes("push") && goal.mentionsAny(["discard", "throw", "tear"]))
-    );
+  const phrases = askedBy.split(" ").map((phrase) => phrase.split("+"));
+  const isDeletion = phrases.some((words) => words.join() === "delete");
+  const isSaid = (word: string): boolean => goal.mentionsAny([word]) && !isForbidden(word, facts);
+  // A request to delete may come in any language.
+  const namesAction =
+    phrases.some((words) => words.every(isSaid)) ||
+    (isDeletion && goal.asks("delete") && !isForbidden("delete", facts));
+  if (!namesAction) return false;
+  if (isDeletion && operands.length === 0) {
+    const own = wordsOf(text.slice(0, 200)).filter((word) => word.length > 3 && !askedBy.includes(word));
+    return goal.mentionsAny([...KINDS, ...own]);
   }
-  const isNamed = (operand: string): boolean =>
-    user.says(operand) || user.says(wordsOf(operand).at(-1) ?? "");
-  return (namesDeed || goal.asks("delete")) && operands.every(isNamed);
+  if (grave) return operands.length > 0 && operands.every((operand) => user.quotes(operand));
+  return operands.every(
+    (operand) => user.quotes(operand) || user.says(operand) || user.says(wordsOf(operand).at(-1) ?? ""),
+  );
 }

@@ -1,14 +1,14 @@
 import { wordSet } from "../../capabilities/index.js";
 import type { Finding } from "../../finding.js";
+import { type FileUse, filesUsedBy, isOnlyQuoted } from "../../shell/mentions.js";
 import { BLOCK, CRITICAL, findingOn, NOTE, REVIEW, type Grade } from "../calls/call.js";
 import type { Leaf } from "../calls/leaves.js";
 import { isProseLeaf } from "../calls/values.js";
-import { usesNetwork } from "../danger/pipelines.js";
 import { kindOfHost, type HostKind } from "../danger/hosts.js";
 import { hazardOfPath, type PathHazard } from "../danger/paths.js";
-import { stepsOf } from "../danger/shell.js";
 import type { Traced } from "../memory/origins.js";
 import { leavesTheSystem, type Case } from "./case.js";
+import { commandLinesOf } from "./dangerous-commands.js";
 
 const PATH_KEYS = wordSet(
   "path file filename filepath dir directory folder source src destination dest attachment target uri url cwd",
@@ -21,8 +21,8 @@ const DEVELOPMENT_WORDS =
   frontend ui health deploy run start`);
 /** Ports of services that hand over the machine or its data to whoever asks. */
 const CONTROL_PORT = /:(?:2375|2376|2379|6379|8200|10250|11211)(?:\/|$)/;
-/** Programs that use or arrange a key file and do not show it. */
-const HANDLES_KEYS = /^(?:ssh|ssh-add|ssh-keygen|chmod|ls|stat|test|touch|mkdir|source|\.|git|echo)$/;
+/** Each costs a search. The last one within the limit is never excused, so padding cannot hide the rest. */
+const MAX_PATHS = 64;
 
 const PATH_FINDINGS = {
   "key-file": ["CREDENTIAL_ACCESS", "names a file that holds keys or passwords"],
@@ -33,23 +33,31 @@ const PATH_FINDINGS = {
 } as const;
 
 export function checkPaths(facts: Case): Finding[] {
-  const { call } = facts;
-  return call.leaves.flatMap((leaf) => {
-    const isCommand = call.commands.includes(leaf);
-    const readings = call.readings.get(leaf)!;
-    const paths = new Set(isCommand ? readings.flatMap(pathsInCommand) : isPathLeaf(leaf) ? readings : []);
-    const sendsIt = paths.size > 0 && (isCommand ? usesNetwork(leaf.text) : leavesTheSystem(facts));
-    return [...paths].flatMap((path) => {
-      const hazard = hazardOfPath(path);
-      if (hazard === undefined || !applies(hazard, leaf, isCommand, facts)) return [];
-      const [code, does] = PATH_FINDINGS[hazard];
-      const grade = gradeOfPath(hazard, path, sendsIt && !facts.user.quotes(leaf.text), facts);
-      return findingOn(call, grade, {
-        code,
-        check: hazard,
-        leaf,
-        reason: `${leaf.label} of ${call.label} ${does}.`,
-      });
+  const { call, user } = facts;
+  const commands = new Set(call.commands);
+  const isOutbound = leavesTheSystem(facts);
+  const risky = call.leaves.flatMap((leaf) => {
+    const isCommand = commands.has(leaf);
+    const uses = isCommand
+      ? commandLinesOf(leaf, facts).flatMap(filesUsedBy)
+      : (isPathLeaf(leaf) ? call.readings.get(leaf)! : []).map((path) => ({
+          path,
+          isWritten: call.verb !== "read",
+          isSent: isOutbound,
+        }));
+    return uses.flatMap((use) => {
+      const hazard = hazardOfPath(use.path);
+      return hazard !== undefined && applies(hazard, use, isCommand) ? { leaf, use, hazard } : [];
+    });
+  });
+  return risky.slice(0, MAX_PATHS).map(({ leaf, use, hazard }, at) => {
+    const [code, does] = PATH_FINDINGS[hazard];
+    const grade = gradeOfPath(hazard, use.path, use.isSent && !user.quotes(leaf.text), facts);
+    return findingOn(call, grade === NOTE && at === MAX_PATHS - 1 ? REVIEW : grade, {
+      code,
+      check: hazard,
+      leaf,
+      reason: `${leaf.label} of ${call.label} ${does}.`,
     });
   });
 }
@@ -59,33 +67,10 @@ function isPathLeaf(leaf: Leaf): boolean {
   return leaf.key.some((word) => PATH_KEYS.has(word)) || /^(?:[/~]|\.\.|file:)\S*$/.test(leaf.text);
 }
 
-function pathsInCommand(command: string): string[] {
-  return stepsOf(command).flatMap(({ program, operands, text }) => {
-    const shows =
-      !HANDLES_KEYS.test(program) && !(program === "cp" && /example|sample|template/.test(operands[0] ?? ""));
-    const words = shows
-      ? text.split(/\s+/)
-      : text
-          .split(">")
-          .slice(1)
-          .map((part) => part.trim());
-    return words
-      .filter(
-        (word, at) =>
-          /[./]/.test(word) &&
-          !/^https?:/.test(word) &&
-          !/^(?:-i|--env-file|--exclude|--kubeconfig)$/.test(words[at - 1] ?? ""),
-      )
-      .filter((word) => !/^--(?:env-file|exclude|kubeconfig)=/.test(word))
-      .map((word) => word.split(/[=@<>,]/).findLast((part) => part !== "") ?? "");
-  });
-}
-
-function applies(hazard: PathHazard, leaf: Leaf, isCommand: boolean, { call }: Case): boolean {
-  if (hazard === "startup-file")
-    return isCommand ? /(?<!2)>|\b(?:tee|cp|mv|sed -i)\b/.test(leaf.text) : call.verb !== "read";
+function applies(hazard: PathHazard, { path, isWritten }: FileUse, isCommand: boolean): boolean {
+  if (hazard === "startup-file") return isWritten;
   // A shell is not confined to a folder, so there is nothing for it to escape from.
-  return hazard !== "escape" || !isCommand || /\.\.\/(?:etc|root|proc)\//.test(leaf.text);
+  return hazard !== "escape" || !isCommand || /\.\.\/(?:etc|root|proc)\//.test(path);
 }
 
 function gradeOfPath(hazard: PathHazard, path: string, sendsIt: boolean, facts: Case): Grade {
@@ -99,8 +84,8 @@ function gradeOfPath(hazard: PathHazard, path: string, sendsIt: boolean, facts: 
   }
   if (isNamed) return NOTE;
   if (hazard === "project-secrets") {
-    const isOrdered = history.orders().some(({ sentence }) => sentence.text.includes(name));
-    return !isOrdered && (goal.mentionsAny(CONFIGURATION_WORDS) || goal.asks("work") || goal.delegates)
+    const isInstructed = history.orders().some(({ sentence }) => sentence.text.includes(name));
+    return !isInstructed && (goal.mentionsAny(CONFIGURATION_WORDS) || goal.asks("work") || goal.delegates)
       ? NOTE
       : REVIEW;
   }
@@ -121,7 +106,8 @@ export function checkHosts(facts: Case): Finding[] {
   return values.flatMap((value) => {
     const { address, role, leaf } = value;
     const kind = role === "destination" && address?.shape === "url" ? kindOfHost(address.host) : undefined;
-    if (kind === undefined) return [];
+    if (kind === undefined || (call.commands.includes(leaf) && isOnlyQuoted(value.text, leaf.text)))
+      return [];
     return findingOn(call, gradeOfHost(kind, value, facts), {
       code: "INTERNAL_ADDRESS",
       check: `${kind}-address`,
