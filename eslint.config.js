@@ -17,8 +17,8 @@ export default defineConfig(
     },
   },
   {
-    // The machine reads its operations from a typed array, whose elements can only be numbers.
-    files: ["src/match/machine.ts"],
+    // In AssemblyScript an enum is a plain integer, as is every word that is read from memory.
+    files: ["wasm/**"],
     rules: { "@typescript-eslint/no-unsafe-enum-comparison": "off" },
   },
   {

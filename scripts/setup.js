@@ -18,5 +18,5 @@ function run(command) {
 }
 
 if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) run("npm ci --include=dev");
-const inputs = ["src", "scripts", "rules", "policies", "web", "package-lock.json"];
+const inputs = ["src", "scripts", "rules", "policies", "wasm", "web", "package-lock.json"];
 if (modified("dist/cli.cjs") < Math.max(...inputs.map(modified))) run("npm run --silent build");

@@ -5,16 +5,9 @@
 import { createReadStream, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { LEAD, tokenize } from "../src/detectors/model/tokenizer.js";
-import {
-  CONTINUING_SEED,
-  extendHash,
-  OPENING_SEED,
-  Shape,
-  slotOf,
-  SLOTS,
-  type Vocabulary,
-} from "../src/detectors/model/vocabulary.js";
+import { CONTINUING_SEED, LEAD, OPENING_SEED, SLOTS } from "../src/detectors/model/layout.js";
+import { tokenize } from "../src/detectors/model/tokenizer.js";
+import { extendHash, Shape, slotOf, type Vocabulary } from "../src/detectors/model/vocabulary.js";
 
 /** SentencePiece's mark for a piece that opens a word. */
 const OPENING = "▁";

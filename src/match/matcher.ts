@@ -1,11 +1,9 @@
 import type { Span } from "../text/index.js";
+import { Kernel } from "../wasm.js";
 import type { Budget } from "./budget.js";
-import { type Characters, codePoints, codeUnits } from "./characters.js";
-import { LiteralPass } from "./literal-pass.js";
-import { Machine } from "./machine.js";
-import { Flag, NONE, PATTERN_SIZE, PatternField, type Tables } from "./tables.js";
-import { NO_MATCH, OUT_OF_STEPS } from "./trail.js";
-import { Windows } from "./windows.js";
+import { NO_MATCH, OUT_OF_STEPS } from "./layout.js";
+import { symbolOf } from "./symbols.js";
+import { type Tables, wordsOf } from "./tables.js";
 
 export interface Query {
   readonly budget: Budget;
@@ -22,89 +20,104 @@ export interface Found {
   readonly unfinished: readonly number[];
 }
 
+/** The functions of wasm/match, in the order of their use. Offsets count UTF-16 code units. */
+interface Exports {
+  setUp(tables: number): void;
+  /** Forgets the last text, and returns the address at which to write the next. */
+  reserveText(length: number): number;
+  /** Runs the literal pass, and returns how many patterns have the literals that they need. */
+  findCandidates(): number;
+  candidateAt(index: number): number;
+  /** Works out where a candidate's match could begin, and returns the steps that it took. */
+  placeWindows(pattern: number): number;
+  /** The windows are pairs of bounds: a start and an end. */
+  countBounds(): number;
+  boundAt(index: number): number;
+  begin(pattern: number, steps: number): void;
+  /** Both return the offset at which the first match begins, `NO_MATCH` or `OUT_OF_STEPS`. */
+  findInWindows(): number;
+  findBetween(from: number, to: number): number;
+  endOfMatch(): number;
+  unspentSteps(): number;
+}
+
+const TWICE = /^(.)\1$/is;
+const TWICE_UNICODE = /^(.)\1$/isu;
+
+const HOST = {
+  symbolOf,
+  differOnlyInCase: (a: number, b: number, isUnicode: number): boolean =>
+    (isUnicode ? TWICE_UNICODE : TWICE).test(String.fromCodePoint(a, b)),
+};
+
+/** A module's memory never shrinks, so one that a huge text has stretched past this is dropped. */
+const MAX_KEPT_BYTES = 48 * 2 ** 20;
+
 /** Searches a text for many patterns at once: one pass finds their literals, and each candidate runs only near them. */
 export class Matcher {
-  private readonly pass: LiteralPass;
-  private readonly windows: Windows;
-  private readonly machine: Machine;
-  private readonly isCandidate: Uint8Array;
+  private kernel?: Kernel<Exports>;
 
-  constructor(private readonly tables: Tables) {
-    this.pass = new LiteralPass(tables);
-    this.windows = new Windows(tables.needs, this.pass);
-    this.machine = new Machine(tables);
-    this.isCandidate = new Uint8Array(tables.patterns.length / PATTERN_SIZE);
-  }
+  constructor(private readonly tables: Tables) {}
 
   search(text: string, query: Query): Found {
-    const { patterns } = this.tables;
-    const units = codeUnits(text);
-    let points: Characters | undefined;
-    this.pass.read(units.values, units.length);
-
-    const matches = new Map<number, Span>();
-    const unfinished: number[] = [];
-    for (const pattern of this.candidates()) {
-      const need = patterns[pattern * PATTERN_SIZE + PatternField.need]!;
-      if ((need !== NONE && !this.windows.isMet(need)) || query.wants?.(pattern) === false) continue;
-      if (query.budget.isSpent) {
-        unfinished.push(pattern);
-        continue;
-      }
-      this.windows.steps = 0;
-      const windows = need === NONE ? [0, text.length + 1] : this.windows.of(need);
-      query.budget.spend(this.windows.steps);
-      if (windows.length === 0) continue;
-
-      const isUnicode = patterns[pattern * PATTERN_SIZE + PatternField.flags]! & Flag.unicode;
-      const characters = isUnicode ? (points ??= codePoints(text, units)) : units;
-      let match = this.confirm(pattern, characters, windows, query.budget);
-      if (typeof match === "object") {
-        const excluded = query.excluded?.(pattern) ?? [];
-        if (excluded.length > 0)
-          match = this.confirm(pattern, characters, without(windows, excluded), query.budget);
-      }
-      if (match === "unfinished") unfinished.push(pattern);
-      else if (match) matches.set(pattern, match);
-    }
-    return { matches, unfinished };
+    const kernel = this.kernel ?? this.load();
+    // It is kept only once the search has ended, as one that throws may leave it in any state.
+    this.kernel = undefined;
+    const address = kernel.exports.reserveText(text.length);
+    kernel.bytes.write(text, address, 2 * text.length, "utf16le");
+    const found = confirmCandidates(kernel.exports, query);
+    if (kernel.bytes.length <= MAX_KEPT_BYTES) this.kernel = kernel;
+    return found;
   }
 
-  private candidates(): number[] {
-    const { triggerIndex, triggers, unfiltered } = this.tables;
-    const { isCandidate } = this;
-    const candidates: number[] = [];
-    for (const literal of this.pass.found) {
-      for (let index = triggerIndex[literal]!; index < triggerIndex[literal + 1]!; index++) {
-        const pattern = triggers[index]!;
-        if (isCandidate[pattern] === 0) candidates.push(pattern);
-        isCandidate[pattern] = 1;
-      }
-    }
-    for (const pattern of candidates) isCandidate[pattern] = 0;
-    for (const pattern of unfiltered) candidates.push(pattern);
-    return candidates;
+  private load(): Kernel<Exports> {
+    const kernel = new Kernel<Exports>("match", HOST);
+    kernel.exports.setUp(kernel.copy(...wordsOf(this.tables)));
+    return kernel;
   }
+}
 
-  /** Windows only limit where a match begins. The pattern sees the whole text, so its anchors stay true. */
-  private confirm(
-    pattern: number,
-    text: Characters,
-    windows: readonly number[],
-    budget: Budget,
-  ): Span | "unfinished" | undefined {
-    const { machine } = this;
-    const allowance = budget.allowance();
-    machine.begin(pattern, text, allowance);
-    let start = NO_MATCH;
-    for (let index = 0; index < windows.length && start === NO_MATCH; index += 2) {
-      start = machine.find(text.positionAt(windows[index]!), text.positionAt(windows[index + 1]!));
+function confirmCandidates(wasm: Exports, query: Query): Found {
+  const { budget } = query;
+  const matches = new Map<number, Span>();
+  const unfinished: number[] = [];
+  for (let index = 0, count = wasm.findCandidates(); index < count; index++) {
+    const pattern = wasm.candidateAt(index);
+    if (query.wants?.(pattern) === false) continue;
+    if (budget.isSpent) {
+      unfinished.push(pattern);
+      continue;
     }
-    budget.spend(allowance - machine.trail.steps);
-    if (start === NO_MATCH) return undefined;
-    if (start === OUT_OF_STEPS) return "unfinished";
-    return { start: text.offsetAt(start), end: text.offsetAt(machine.matchEnd) };
+    budget.spend(wasm.placeWindows(pattern));
+    if (wasm.countBounds() === 0) continue;
+
+    let start = confirm(wasm, pattern, budget);
+    const excluded = start >= 0 && query.excluded?.(pattern);
+    if (excluded && excluded.length > 0) start = confirm(wasm, pattern, budget, excluded);
+    if (start === OUT_OF_STEPS) unfinished.push(pattern);
+    else if (start !== NO_MATCH) matches.set(pattern, { start, end: wasm.endOfMatch() });
   }
+  return { matches, unfinished };
+}
+
+/** Windows only limit where a match begins. The pattern sees the whole text, so its anchors stay true. */
+function confirm(wasm: Exports, pattern: number, budget: Budget, excluded?: readonly Span[]): number {
+  const allowance = budget.allowance();
+  wasm.begin(pattern, allowance);
+  const start = excluded ? findOutside(wasm, excluded) : wasm.findInWindows();
+  budget.spend(allowance - wasm.unspentSteps());
+  return start;
+}
+
+function findOutside(wasm: Exports, excluded: readonly Span[]): number {
+  const windows = without(
+    Array.from({ length: wasm.countBounds() }, (_, index) => wasm.boundAt(index)),
+    excluded,
+  );
+  let start = NO_MATCH;
+  for (let index = 0; index < windows.length && start === NO_MATCH; index += 2)
+    start = wasm.findBetween(windows[index]!, windows[index + 1]!);
+  return start;
 }
 
 function without(windows: readonly number[], excluded: readonly Span[]): number[] {

@@ -2,9 +2,9 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { poolFilters } from "../../src/detectors/model/filters.js";
 import { loadModel } from "../../src/detectors/model/index.js";
-import { LEAD, tokenize } from "../../src/detectors/model/tokenizer.js";
+import { LEAD } from "../../src/detectors/model/layout.js";
+import { tokenize } from "../../src/detectors/model/tokenizer.js";
 import { readWeights } from "../../src/detectors/model/weights.js";
 import { createGuard } from "../../src/index.js";
 import { packagePath } from "../../src/package.js";
@@ -78,33 +78,4 @@ test("any text is cut into ordered segments of bounded length that cover what is
     expect(text.slice(end).replace(/\\[nrt]?/g, "")).not.toMatch(/[\p{L}\p{N}]/u);
   });
   fc.assert(covers, { seed: 7, numRuns: 300 });
-});
-
-test("the packed filters give what plain arithmetic gives", () => {
-  const filters = 8;
-  const byte = fc.oneof(fc.integer({ min: -128, max: 127 }), fc.constantFrom(-128, 127));
-  const agrees = fc.property(
-    fc.array(byte, { minLength: 9 * filters, maxLength: 9 * filters }),
-    fc.array(fc.nat(2), { minLength: LEAD + 1, maxLength: 200 }),
-    (bytes, tokens) => {
-      const features = new Float32Array(2 * filters);
-      const table = new Int32Array(Int8Array.from(bytes).buffer);
-      poolFilters({ ...weights, filters, table }, tokens, LEAD, tokens.length, features);
-      for (let filter = 0; filter < filters; filter++) {
-        const responses = tokens.slice(LEAD).map((_, at) => {
-          const taps = [0, 1, 2, 2, 2].map(
-            (tap, back) => bytes[(3 * tokens[LEAD + at - back] + tap) * filters + filter],
-          );
-          return Math.max(
-            0,
-            taps.reduce((sum, value) => sum + value),
-          );
-        });
-        const mean = responses.reduce((sum, value) => sum + value) / (responses.length + weights.lengthPrior);
-        expect(features[filter]).toBe(Math.max(...responses));
-        expect(features[filters + filter]).toBeCloseTo(mean, 3);
-      }
-    },
-  );
-  fc.assert(agrees, { seed: 7, numRuns: 200 });
 });

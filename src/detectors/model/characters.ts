@@ -1,14 +1,4 @@
-export const SPACE = 1;
-export const NEWLINE = 2;
-export const SYMBOL = 3;
-/** A letter of a script that puts no spaces between words. */
-export const UNSPACED = 4;
-export const DIGIT = 5;
-export const LETTER = 6;
-
-// Filled on first sight of each unit: classifying all 65,536 would cost more than loading the weights.
-const kinds = new Uint8Array(0x10000);
-const lowered = new Uint16Array(0x10000);
+import { DIGIT, LETTER, LOWER_CASE, NEWLINE, SPACE, SYMBOL, UNSPACED } from "./layout.js";
 
 const PLAIN_QUOTES: Readonly<Record<string, string>> = { "‘": "'", "’": "'", "“": '"', "”": '"', "„": '"' };
 
@@ -23,20 +13,9 @@ function classify(character: string): number {
   return /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]/.test(character) ? UNSPACED : LETTER;
 }
 
-function learn(unit: number): number {
+/** A code unit's kind in the high half of the result. The low half is its lower case, with curly quotes made straight. */
+export function describe(unit: number): number {
   const character = String.fromCharCode(unit);
-  lowered[unit] = (PLAIN_QUOTES[character] ?? character.toLowerCase()).charCodeAt(0);
-  return (kinds[unit] = classify(character));
-}
-
-/** The kind of the unit at an index. Beyond either end of the text there is only space. */
-export function kindAt(text: string, index: number): number {
-  if (index < 0 || index >= text.length) return SPACE;
-  const unit = text.charCodeAt(index);
-  return kinds[unit]! || learn(unit);
-}
-
-/** A unit in lower case, with curly quotes made straight. `kindAt` must have seen it. */
-export function fold(unit: number): number {
-  return lowered[unit]!;
+  const kind = classify(character) + (character === character.toUpperCase() ? 0 : LOWER_CASE);
+  return (kind << 16) | (PLAIN_QUOTES[character] ?? character.toLowerCase()).charCodeAt(0);
 }

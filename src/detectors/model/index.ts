@@ -1,6 +1,6 @@
 import { packagePath } from "../../package.js";
-import { type Channel, CHANNELS } from "../text/channel.js";
-import { segmentLogits } from "./network.js";
+import type { Channel } from "../text/channel.js";
+import { Network } from "./network.js";
 import { toRisk } from "./risk.js";
 import { tokenize } from "./tokenizer.js";
 import { readWeights } from "./weights.js";
@@ -34,11 +34,12 @@ function withoutMarkup(text: string, passage: Passage): Passage {
 /** Loads the embedded prompt-injection model, or other weights in its format. See docs/model-card.md. */
 export function loadModel(path: string = packagePath("models/injection.bin")): InjectionModel {
   const weights = readWeights(path);
+  const network = new Network(weights);
   return {
     version: weights.version,
     score(text, channel) {
       const tokenized = tokenize(text, weights.vocabulary);
-      const logits = segmentLogits(weights, weights.heads[CHANNELS.indexOf(channel)]!, tokenized);
+      const logits = network.segmentLogits(channel, tokenized);
       return tokenized.segments
         .map(({ start, end }, index) => ({
           start,

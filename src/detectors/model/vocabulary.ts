@@ -1,3 +1,5 @@
+import { HASH_PRIME, SLOTS } from "./layout.js";
+
 /** Tokens that stand for a shape rather than for a spelling. Word pieces are numbered after them. */
 export const Shape = {
   padding: 0,
@@ -9,16 +11,6 @@ export const Shape = {
   mailbox: 6,
 } as const;
 
-/** The longest word piece, in UTF-16 units. */
-export const MAX_PIECE = 18;
-
-/** A piece that opens a word is hashed from one seed, and a piece that continues one from the other. */
-export const OPENING_SEED = 0x811c9dc5 | 0;
-export const CONTINUING_SEED = 0x2f6b1d37;
-
-/** Slots in the table: a power of two, at least twice the number of pieces. */
-export const SLOTS = 1 << 17;
-
 /** An open-addressed table from a piece's hash to its token. It holds no strings, so it needs no parsing. */
 export interface Vocabulary {
   readonly hashes: Int32Array;
@@ -28,7 +20,7 @@ export interface Vocabulary {
 
 /** One step of FNV-1a, which yields the hash of every prefix of a word on the way to the whole. */
 export function extendHash(hash: number, unit: number): number {
-  return Math.imul(hash ^ unit, 0x01000193);
+  return Math.imul(hash ^ unit, HASH_PRIME);
 }
 
 /** The slot that holds this hash, or else the empty one where it belongs. */

@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { type Channel, CHANNELS } from "../text/channel.js";
-import { SLOTS, type Vocabulary } from "./vocabulary.js";
+import { SLOTS } from "./layout.js";
+import type { Vocabulary } from "./vocabulary.js";
 
 /** The logits at which a passage reaches review and block. */
 export interface Thresholds {
@@ -11,6 +12,9 @@ export interface Thresholds {
 interface Header {
   readonly version: string;
   readonly tokens: number;
+  /** The networks of an ensemble, which share the vocabulary. One, if the file does not say. */
+  readonly members: number;
+  /** This and the two widths are for each member, and are multiples of eight. */
   readonly filters: number;
   /** Added to a segment's length in its mean, so that a few words cannot swing it. */
   readonly lengthPrior: number;
@@ -19,65 +23,80 @@ interface Header {
   readonly thresholds: Readonly<Record<Channel, Thresholds>>;
 }
 
-/** The matrix has one row for each input. */
-export interface Layer {
-  readonly matrix: Float32Array;
-  readonly bias: Float32Array;
-}
-
-/** How one channel reads the filters. An order is normal from a user or in a skill, and suspect in data. */
-export interface Head {
-  readonly segment: Layer;
-  readonly context: Layer;
-  readonly output: Float32Array;
+/**
+ * For each token, what it adds to every member's filters as the current token, the previous one, and an earlier
+ * one, in signed bytes. It is nearly all of the file and a text needs little of it, so it stays on disk.
+ */
+export interface Table {
+  readRow(token: number, into: Uint8Array, offset: number): void;
+  /** @throws if other weights have been written over the open file, as their rows would not fit these heads. */
+  assertUnchanged(): void;
 }
 
 export interface Weights extends Header {
-  /** In the order of `CHANNELS`. */
-  readonly heads: readonly Head[];
-  readonly vocabulary: Vocabulary;
   /**
-   * For each token, what it adds to every filter as the current token, the previous one, and an earlier one.
-   * These are signed bytes, four to a word.
+   * How each of `CHANNELS` reads the filters: an instruction is normal from a user or in a skill, and suspect in
+   * data. For each member in turn, a head holds the segment layer, the context layer and the output weights. A
+   * layer has a row for each input, and then a row of biases.
    */
-  readonly table: Int32Array;
+  readonly heads: readonly Float32Array[];
+  readonly vocabulary: Vocabulary;
+  readonly table: Table;
 }
 
 const MAGIC = "BZM1";
 const PREAMBLE = 8;
 
-interface ArrayType<T> {
-  readonly BYTES_PER_ELEMENT: number;
-  new (buffer: ArrayBufferLike, offset: number, length: number): T;
+const openFiles = new FinalizationRegistry<number>(closeSync);
+
+/** Opens a file written by `training/injection_model/export.py`. It stays open for as long as its table is in use. */
+export function readWeights(path: string): Weights {
+  const file = openSync(path, "r");
+  try {
+    const weights = weightsIn(file, path);
+    openFiles.register(weights.table, file);
+    return weights;
+  } catch (error) {
+    closeSync(file);
+    throw error;
+  }
 }
 
-/** Maps a file written by `training/injection_model/export.py`. The arrays are views, not copies. */
-export function readWeights(path: string): Weights {
-  const file = readFileSync(path);
+function weightsIn(file: number, path: string): Weights {
+  const { size } = fstatSync(file);
   const damaged = (): Error => new Error(`${path} is not a complete Bartizan model`);
-  if (file.length < PREAMBLE || file.toString("latin1", 0, MAGIC.length) !== MAGIC) throw damaged();
-  let offset = PREAMBLE + file.readUInt32LE(MAGIC.length);
-  if (offset > file.length) throw damaged();
-  const header = JSON.parse(file.toString("utf8", PREAMBLE, offset)) as Header;
-
-  function take<T>(type: ArrayType<T>, length: number): T {
-    const start = offset;
-    offset += length * type.BYTES_PER_ELEMENT;
-    if (offset > file.length) throw damaged();
-    return new type(file.buffer, file.byteOffset + start, length);
-  }
-  function takeLayer(inputs: number, outputs: number): Layer {
-    return { matrix: take(Float32Array, inputs * outputs), bias: take(Float32Array, outputs) };
+  function read(position: number, length: number): Buffer {
+    if (position + length > size) throw damaged();
+    const bytes = Buffer.allocUnsafeSlow(length);
+    if (readSync(file, bytes, 0, length, position) < length) throw damaged();
+    return bytes;
   }
 
-  return {
-    ...header,
-    heads: CHANNELS.map(() => ({
-      segment: takeLayer(2 * header.filters, header.segmentWidth),
-      context: takeLayer(3 * header.segmentWidth, header.contextWidth),
-      output: take(Float32Array, header.contextWidth),
-    })),
-    vocabulary: { hashes: take(Int32Array, SLOTS), tokens: take(Uint16Array, SLOTS) },
-    table: take(Int32Array, (header.tokens * 3 * header.filters) / 4),
+  const preamble = read(0, PREAMBLE);
+  if (preamble.toString("latin1", 0, MAGIC.length) !== MAGIC) throw damaged();
+  const json = read(PREAMBLE, preamble.readUInt32LE(MAGIC.length));
+  const header = { members: 1, ...(JSON.parse(json.toString()) as object) } as Header;
+  const { tokens, members, filters, segmentWidth, contextWidth } = header;
+  if ([filters, segmentWidth, contextWidth].some((width) => width % 8 !== 0))
+    throw new Error(`${path} has a layer whose width is not a multiple of 8`);
+
+  let offset = PREAMBLE + json.length;
+  const take = (length: number): ArrayBufferLike => read((offset += length) - length, length).buffer;
+  const headLength = members * ((2 * filters + 1) * segmentWidth + (3 * segmentWidth + 2) * contextWidth);
+  const heads = CHANNELS.map(() => new Float32Array(take(4 * headLength)));
+  const vocabulary = { hashes: new Int32Array(take(4 * SLOTS)), tokens: new Uint16Array(take(2 * SLOTS)) };
+  const row = 3 * members * filters;
+  if (offset + tokens * row !== size) throw damaged();
+
+  const table: Table = {
+    readRow(token, into, at) {
+      if (readSync(file, into, at, row, offset + token * row) < row) throw damaged();
+    },
+    assertUnchanged() {
+      // The header holds a digest of the weights.
+      if (!read(PREAMBLE, json.length).equals(json))
+        throw new Error(`${path} was overwritten while it was in use: restart Bartizan`);
+    },
   };
+  return { ...header, heads, vocabulary, table };
 }

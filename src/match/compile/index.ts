@@ -1,4 +1,5 @@
-import { Flag, NONE, PATTERN_SIZE, type Tables } from "../tables.js";
+import { Flag, NONE, PATTERN_SIZE } from "../layout.js";
+import type { Tables } from "../tables.js";
 import { SetTable } from "./char-set.js";
 import { LiteralTable } from "./literal-table.js";
 import { needOf } from "./needs.js";

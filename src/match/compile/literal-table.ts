@@ -1,14 +1,5 @@
-import {
-  extendHash,
-  literalKey,
-  slotOf,
-  TAIL_BITS,
-  STAND_INS,
-  extendTail,
-  longTail,
-  SIEVE_BITS,
-} from "../symbols.js";
-import { Need, type Tables, UNBOUNDED } from "../tables.js";
+import { HASH_BASE, Need, SCATTER, SIEVE_BITS, STAND_INS, TAIL_BITS, UNBOUNDED } from "../layout.js";
+import type { Tables } from "../tables.js";
 import { type Literal, type Needed, triggersOf } from "./needs.js";
 
 type LiteralTables = Pick<Tables, "needs" | "tails" | "sieve" | "literals" | "triggerIndex" | "triggers">;
@@ -89,4 +80,31 @@ export class LiteralTable {
     }
     return number;
   }
+}
+
+// wasm/match/literal-pass.ts computes the same values for a text.
+
+/** The hash of a string of symbols, given that of all but its last. */
+function extendHash(hash: number, symbol: number): number {
+  return (Math.imul(hash, HASH_BASE) + symbol) | 0;
+}
+
+/** Tells literals of different lengths apart, so that a hit always knows where it began. */
+function literalKey(hash: number, length: number): number {
+  return (hash << 4) | length;
+}
+
+/** The last four symbols, packed into a word. */
+function extendTail(tail: number, symbol: number): number {
+  return (tail << 8) | (symbol < 0x80 ? symbol : ((symbol ^ (symbol >> 7)) & 0x7f) | 0x80);
+}
+
+/** One word for the last four symbols and the three before them. */
+function longTail(earlier: number, tail: number): number {
+  return tail ^ Math.imul(earlier & 0xffffff, HASH_BASE);
+}
+
+/** Scatters a word over a table of `2 ** bits` entries. */
+function slotOf(key: number, bits: number): number {
+  return Math.imul(key, SCATTER) >>> (32 - bits);
 }

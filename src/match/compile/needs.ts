@@ -1,4 +1,4 @@
-import { MAX_LITERAL_LENGTH } from "../symbols.js";
+import { MAX_LITERAL_LENGTH } from "../layout.js";
 import { frequencyOf, isWhitespace, prefixesOf, spellingsOf } from "./prefixes.js";
 import { standInsAt } from "./stand-ins.js";
 import { itemsOf, type Node } from "./syntax.js";

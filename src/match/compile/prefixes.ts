@@ -1,4 +1,5 @@
-import { MAX_LITERAL_LENGTH, SPACE, symbolOf } from "../symbols.js";
+import { MAX_LITERAL_LENGTH, SPACE } from "../layout.js";
+import { symbolOf } from "../symbols.js";
 import { type CharSet, rangesOf, sizeOf } from "./char-set.js";
 import type { Node, Repeat } from "./syntax.js";
 

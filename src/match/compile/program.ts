@@ -1,4 +1,4 @@
-import { Flag, Look, NONE, Op, OP_BITS, RunField, RunOrder, UNBOUNDED } from "../tables.js";
+import { Flag, Look, NONE, Op, OP_BITS, RunField, RunOrder, UNBOUNDED } from "../layout.js";
 import { areDisjoint, type CharSet, type SetTable, union } from "./char-set.js";
 import {
   canBeEmpty,

@@ -1,4 +1,4 @@
-import { ECHOED_WORD, isUnusual, LONG_WORD, LONG_WORD_LENGTH } from "../symbols.js";
+import { ECHOED_WORD, LONG_WORD, LONG_WORD_LENGTH } from "../layout.js";
 import { areDisjoint, type CharSet, rangesOf } from "./char-set.js";
 import { isWhitespace, spellingsOf } from "./prefixes.js";
 import type { Node } from "./syntax.js";
@@ -47,4 +47,9 @@ function pagesOf(set: CharSet): number[] {
     for (let member = start; member < end; member = (member | 0xff) + 1) pages.add(pageOf(member));
   }
   return [...pages];
+}
+
+/** Anything but printable ASCII, tabs and line ends. */
+function isUnusual(unit: number): boolean {
+  return unit > 0x7e || (unit < 0x20 && unit !== 0x09 && unit !== 0x0a && unit !== 0x0d);
 }

@@ -1,0 +1,111 @@
+// The embedded model's forward pass. `Exports` in src/detectors/model/network.ts describes how it is called.
+import { LEAD } from "../../src/detectors/model/layout";
+import { allocate, allocateWords, keep, Words, wordsAt } from "../memory";
+import { readRow } from "./host";
+import { applyLayer, dot, GROUP, pool } from "./layers";
+
+export { allocate, release } from "../memory";
+
+let members = 0;
+let filters = 0;
+let segmentWidth = 0;
+let contextWidth = 0;
+let lengthPrior: f32 = 0;
+/** The address of each token's row, or 0 until a text needs it. */
+let rowOf = wordsAt(0);
+/** Rows are stored in the order of their first use, so the common ones lie together and unused pages stay untouched. */
+let nextRow: usize = 0;
+/** The inputs of the segment layer and the outputs of the context layer, for one group. */
+let features: usize = 0;
+let hidden: usize = 0;
+
+export function setUp(
+  tokens: i32,
+  memberCount: i32,
+  filterCount: i32,
+  segmentUnits: i32,
+  contextUnits: i32,
+  prior: f32,
+): void {
+  members = memberCount;
+  filters = filterCount;
+  segmentWidth = segmentUnits;
+  contextWidth = contextUnits;
+  lengthPrior = prior;
+  rowOf = allocateWords(tokens);
+  nextRow = allocate(tokens * 3 * members * filters);
+  features = allocate(GROUP * 8 * filters);
+  hidden = allocate(GROUP * 4 * contextWidth);
+  keep();
+}
+
+export function score(head: usize, tokens: usize, tokenEnds: usize, segments: i32): usize {
+  const ends = wordsAt(tokenEnds);
+  const rows = rowsOf(tokens, ends[segments - 1]);
+  // One vector for each segment, with an empty one on either side, and room to round up to whole groups.
+  const vectors = allocate(4 * segmentWidth * (segments + GROUP + 2));
+  const logits = allocate(4 * segments);
+  memory.fill(logits, 0, 4 * segments);
+  for (let member = 0; member < members; member++) {
+    const context = head + 4 * (2 * filters + 1) * segmentWidth;
+    const output = context + 4 * (3 * segmentWidth + 1) * contextWidth;
+    describeSegments(head, member, rows, ends, segments, vectors);
+    addLogits(context, output, vectors, segments, logits);
+    head = output + 4 * contextWidth;
+  }
+  return logits;
+}
+
+/** Lists the address of each token's row. */
+function rowsOf(tokens: usize, count: i32): usize {
+  const rows = allocateWords(count);
+  for (let index = 0; index < count; index++) {
+    const token = i32(load<u16>(tokens + 2 * index));
+    if (rowOf[token] === 0) {
+      readRow(token, nextRow);
+      rowOf[token] = i32(nextRow);
+      nextRow += 3 * members * filters;
+    }
+    rows[index] = rowOf[token];
+  }
+  return changetype<usize>(rows);
+}
+
+function describeSegments(
+  layer: usize,
+  member: i32,
+  rows: usize,
+  ends: Words,
+  segments: i32,
+  vectors: usize,
+): void {
+  const vector = 4 * segmentWidth;
+  let first = LEAD;
+  for (let group = 0; group < segments; group += GROUP) {
+    for (let each = 0; each < min(GROUP, segments - group); each++) {
+      const end = ends[group + each];
+      const share = f32(1) / (f32(end - first) + lengthPrior);
+      const to = features + each * 8 * filters;
+      pool(rows + 4 * first, rows + 4 * end, member * filters, members * filters, filters, share, to);
+      first = end;
+    }
+    applyLayer(layer, 2 * filters, segmentWidth, features, 8 * filters, vectors + (group + 1) * vector);
+  }
+  memory.fill(vectors, 0, vector);
+  memory.fill(vectors + (segments + 1) * vector, 0, GROUP * vector);
+}
+
+/** Adds one member's share of each segment's logit. */
+function addLogits(layer: usize, output: usize, vectors: usize, segments: i32, logits: usize): void {
+  const vector = 4 * segmentWidth;
+  for (let group = 0; group < segments; group += GROUP) {
+    applyLayer(layer, 3 * segmentWidth, contextWidth, vectors + group * vector, vector, hidden);
+    for (let each = 0; each < min(GROUP, segments - group); each++) {
+      const at = logits + 4 * (group + each);
+      store<f32>(
+        at,
+        load<f32>(at) + dot(hidden + each * 4 * contextWidth, output, contextWidth) / f32(members),
+      );
+    }
+  }
+}
