@@ -15,7 +15,7 @@ export let textLength = 0;
 export let utf16 = changetype<StaticArray<u16>>(0);
 export let unitCount = 0;
 let units = wordsAt(0);
-let hasSurrogates = false;
+let hasSurrogates: bool = false;
 
 let points = wordsAt(0);
 /** Zero until a pattern needs the code points. */

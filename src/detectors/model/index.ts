@@ -34,11 +34,12 @@ function withoutMarkup(text: string, passage: Passage): Passage {
 /** Loads the embedded prompt-injection model, or other weights in its format. See docs/model-card.md. */
 export function loadModel(path: string = packagePath("models/injection.bin")): InjectionModel {
   const weights = readWeights(path);
-  const network = new Network(weights);
+  let network: Network | undefined;
   return {
     version: weights.version,
     score(text, channel) {
       const tokenized = tokenize(text, weights.vocabulary);
+      network ??= new Network(weights);
       const logits = network.segmentLogits(channel, tokenized);
       return tokenized.segments
         .map(({ start, end }, index) => ({
