@@ -17,6 +17,14 @@ const OPTIONS = [
 /** The compiler takes longer than the rest of the build, so its output is kept under a digest of its input. */
 const CACHE = packagePath("node_modules/.cache/bartizan");
 
+/** Stated here because the package's own declarations redefine `Array` and other globals for the whole project. */
+interface Compiler {
+  readonly main: (
+    args: string[],
+    options: { stderr: NodeJS.WriteStream },
+  ) => Promise<{ error: Error | null }>;
+}
+
 /** Compiles the AssemblyScript under `wasm/`. */
 export async function buildWasm(): Promise<void> {
   for (const name of KERNELS) {
@@ -28,7 +36,7 @@ export async function buildWasm(): Promise<void> {
 }
 
 async function compile(name: KernelName, path: string): Promise<void> {
-  const { main } = await import("assemblyscript/asc");
+  const { main } = (await import(import.meta.resolve("assemblyscript/asc"))) as Compiler;
   const partial = `${path}.${process.pid}.wasm`;
   const { error } = await main(
     [`wasm/${name}/index.ts`, "--baseDir", packagePath(""), "--outFile", partial, ...OPTIONS],

@@ -30,6 +30,7 @@ import {
   push,
   spend,
   stepsLeft,
+  takeStep,
   top,
 } from "./trail";
 
@@ -79,7 +80,7 @@ function isBoundary(wordSet: i32, position: i32): bool {
 function execute(pc: i32, position: i32, direction: i32): i32 {
   const base = top;
   const ahead = direction >> 1; // Added to a position, gives the character that would be consumed.
-  for (spend(1); stepsLeft >= 0; spend(1)) {
+  while (takeStep()) {
     const operand = code[pc] >> OP_BITS;
     // Each case goes on with `continue`, or fails with `break`.
     switch (code[pc] & OP_MASK) {
@@ -173,8 +174,10 @@ function repeatCaptured(from: i32, to: i32, position: i32, direction: i32): i32 
   const end = position + (to - from) * direction;
   if (end < 1 || end > textLength + 1) return NO_MATCH;
   const shift = min(position, end) - from;
-  for (let index = from; index < to; index++, spend(1))
+  for (let index = from; index < to; index++) {
     if (!areAlike(text[index], text[index + shift])) return NO_MATCH;
+    spend(1);
+  }
   return end;
 }
 

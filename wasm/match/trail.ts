@@ -32,6 +32,11 @@ export function spend(steps: i32): void {
   stepsLeft -= steps;
 }
 
+/** Returns false if there was none left. */
+export function takeStep(): bool {
+  return --stepsLeft >= 0;
+}
+
 export function countRead(): void {
   reads++;
 }
