@@ -104,7 +104,7 @@ async function audit(
 ): Promise<Pick<FaultReport, "lost" | "stored" | "charged">> {
   const store = await openStore(env);
   const key = await keyOfToken(store.db, token);
-  const { verdicts } = await findVerdicts(store.db, { keyId: idOfToken(token), limit: CREDITS });
+  const { verdicts } = await findVerdicts(store, { keyId: idOfToken(token), limit: CREDITS });
   await store.close();
   const stored = new Map(verdicts.map(({ requestRef, response }) => [requestRef, response]));
   const unmarked = (response?: object): object => ({ ...response, idempotentReplay: undefined });

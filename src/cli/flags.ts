@@ -15,7 +15,7 @@ export function wholeNumber(min: number, max: number): (value: string) => number
 
 /** The flags that choose the rules, the policies and the provider. */
 export function withPipelineFlags(command: Command): Command {
-  return command
+  command
     .option(
       "--rules <path>",
       "add your own Agent Threat Rules, from a file, folder or STIX bundle (repeatable)",
@@ -23,7 +23,16 @@ export function withPipelineFlags(command: Command): Command {
     )
     .addOption(new Option("--profile <profile>", "run only the rules of these methods").choices(PROFILES))
     .option("--policy <id-or-file>", "default, strict, permissive, or a policy of your own")
-    .option("--policies <path>", "load policies to choose by id, from a file or folder (repeatable)", collect)
+    .option(
+      "--policies <path>",
+      "load policies to choose by id, from a file or folder (repeatable)",
+      collect,
+    );
+  return withProviderFlags(command);
+}
+
+export function withProviderFlags(command: Command): Command {
+  return command
     .option("--onnx <model>", "add a local ONNX classifier's opinion, by hub name or folder")
     .option("--onnx-label <label>", "the classifier's label for an attack, if its name does not say so")
     .option(

@@ -196,7 +196,7 @@ export class StoreLedger implements Ledger {
     while (this.#unsaved.length > 0) {
       const batch = this.#unsaved.splice(0, BATCH);
       try {
-        await recordVerdicts(this.store.db, batch);
+        await recordVerdicts(this.store, batch);
       } catch (error) {
         this.#unsaved = [...batch, ...this.#unsaved];
         this.#isFailing = true;

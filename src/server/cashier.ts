@@ -17,7 +17,7 @@ export interface Cashier {
 
 export function createCashier(store: Store, metrics: Metrics): Cashier {
   const find = batched(async (_, slots: string[]) => {
-    const found = await findEarlier(store.db, slots);
+    const found = await findEarlier(store, slots);
     return slots.map((slot) => found.get(slot));
   });
   const pay = batched((keyId, entries: Entry[]) => settle(store, keyId, entries));

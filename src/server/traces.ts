@@ -34,7 +34,7 @@ export function startTraces(
     const { keyId, door, response } = record;
     const [settlement] = await settle(store, keyId, [{ record: { ...record, response: priced(response) } }]);
     // The spans were accepted while the key had credit, so their verdict is kept even if it has none left.
-    if (settlement === "no-credit") await recordVerdicts(store.db, [record]);
+    if (settlement === "no-credit") await recordVerdicts(store, [record]);
     metrics.verdicts.inc({ door, type: response.type, decision: response.decision });
   }
 
@@ -48,7 +48,7 @@ export function startTraces(
     for (let record = unsaved.shift(); record; record = unsaved.shift()) {
       try {
         // The outage may have taken only the answer to a commit.
-        const { verdicts } = await findVerdicts(store.db, { id: record.response.evaluationId });
+        const { verdicts } = await findVerdicts(store, { id: record.response.evaluationId });
         if (verdicts.length === 0) await save(record);
       } catch (error) {
         keep(record, error);

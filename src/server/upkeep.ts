@@ -3,7 +3,7 @@ import { BartizanError } from "../errors.js";
 import { pruneDeepJobs } from "../store/deep-jobs.js";
 import type { Store } from "../store/index.js";
 import { createKey } from "../store/keys.js";
-import { pruneVerdicts } from "../store/verdicts.js";
+import { importSpooledVerdicts, pruneVerdicts, upgradeVerdicts } from "../store/verdicts.js";
 
 const DAY_MS = 24 * 3_600_000;
 
@@ -15,11 +15,14 @@ export function firstKey(store: Store): Promise<string | undefined> {
   });
 }
 
-export async function prune({ db }: Store, retentionDays: number, stopped: AbortSignal): Promise<void> {
+export async function prune(store: Store, retentionDays: number, stopped: AbortSignal): Promise<void> {
+  const { db } = store;
+  await importSpooledVerdicts(store);
   const before = Math.floor(Date.now() - retentionDays * DAY_MS);
   await pruneDeepJobs(db, before);
   await db.deleteFrom("range_runs").where("created_at", "<", before).execute();
   while (!stopped.aborted && (await pruneVerdicts(db, before))) await setImmediate();
+  while (!stopped.aborted && (await upgradeVerdicts(store))) await setImmediate();
 }
 
 /** Whether waiting may help. It does not when the server answers that the password or the database's name is wrong. */

@@ -1,3 +1,4 @@
+import { BartizanError } from "../errors.js";
 import type { Queries } from "./store.js";
 
 export interface DeepResult {
@@ -13,6 +14,8 @@ export type DeepOutcome =
   | { readonly status: "failed"; readonly code: string; readonly error: string }
   | { readonly status: "lost" };
 
+const FORMAT = 1;
+
 /** A job whose instance has not renewed it for this long counts as lost. */
 export const LEASE_MS = 5000;
 
@@ -21,7 +24,7 @@ export async function addDeepJob(db: Queries, id: string, keyId: string): Promis
   const now = Date.now();
   await db
     .insertInto("deep_jobs")
-    .values({ id, key_id: keyId, created_at: now, alive_until: now + LEASE_MS })
+    .values({ id, key_id: keyId, created_at: now, alive_until: now + LEASE_MS, format: FORMAT })
     .execute();
 }
 
@@ -48,6 +51,11 @@ export async function findDeepJob(
 ): Promise<{ keyId: string; state: DeepOutcome | { status: "pending" } } | undefined> {
   const row = await db.selectFrom("deep_jobs").selectAll().where("id", "=", id).executeTakeFirst();
   if (!row) return undefined;
+  if (row.format > FORMAT)
+    throw new BartizanError(
+      "DATABASE_TOO_NEW",
+      "the job was written by a newer version of Bartizan: upgrade it",
+    );
   const unfinished = { status: row.alive_until > Date.now() ? "pending" : "lost" } as const;
   return {
     keyId: row.key_id,

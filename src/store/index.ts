@@ -3,6 +3,7 @@ import { dialectOf } from "./backend.js";
 import { dataFile, type Environment, secretKey } from "./folder.js";
 import { migrate } from "./migrate.js";
 import { MIGRATIONS } from "./migrations/index.js";
+import { VerdictSpool } from "./spool.js";
 import type { Store } from "./store.js";
 import type { Tables } from "./tables.js";
 
@@ -38,6 +39,7 @@ export async function connectStore(
     kind: backend.kind,
     place: backend.place,
     db,
+    spool: new VerdictSpool(env),
     write: (lock, work) =>
       db.transaction().execute(async (transaction) => {
         if (backend.kind === "postgres") {

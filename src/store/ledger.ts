@@ -1,7 +1,9 @@
-import { sql } from "kysely";
+import { type Selectable, sql } from "kysely";
+import { BartizanError } from "../errors.js";
 import type { EvaluationResponse } from "../guard/response.js";
 import type { Queries, Store } from "./store.js";
-import { recordVerdicts, type Replay, type ReplayableRecord } from "./verdicts.js";
+import type { Tables } from "./tables.js";
+import { openVerdict, recordVerdicts, type Replay, type ReplayableRecord } from "./verdicts.js";
 
 export const REPLAY_MS = 24 * 3_600_000;
 
@@ -20,29 +22,26 @@ export interface Entry {
 export type Settlement = "charged" | "no-credit" | Earlier;
 
 /** What each slot has got within the last 24 hours. */
-export async function findEarlier(db: Queries, slots: readonly string[]): Promise<Map<string, Earlier>> {
+export async function findEarlier(
+  store: Store,
+  slots: readonly string[],
+  db = store.db,
+): Promise<Map<string, Earlier>> {
   if (slots.length === 0) return new Map();
-  const { rows } = await sql<{
-    replay_slot: string;
-    fingerprint: string;
-    sealed: string | null;
-    created_at: number;
-    response: string;
-  }>`
-    select replay_slot, fingerprint, sealed, created_at, response from verdicts
+  const { rows } = await sql<Selectable<Tables["verdicts"]>>`
+    select replay_slot, created_at, format, response, digests, fingerprint, sealed from verdicts
     where replay_slot in (${sql.join(slots)})`.execute(db);
   // The age is checked here, so that no query planner can prefer the index on time.
+  const recent = rows.filter((row) => row.created_at > Date.now() - REPLAY_MS);
   return new Map(
-    rows
-      .filter((row) => row.created_at > Date.now() - REPLAY_MS)
-      .map((row) => [
-        row.replay_slot,
-        {
-          fingerprint: row.fingerprint,
-          sealed: row.sealed ?? undefined,
-          response: JSON.parse(row.response) as EvaluationResponse,
-        },
-      ]),
+    recent.map((row) => {
+      const { fingerprint, sealed, response } = openVerdict(store, row);
+      if (fingerprint !== undefined) return [row.replay_slot!, { fingerprint, sealed, response }];
+      throw new BartizanError(
+        "DATABASE_UNAVAILABLE",
+        "the first reply to this request was stored under another secret: give every instance the same BARTIZAN_SECRET",
+      );
+    }),
   );
 }
 
@@ -53,8 +52,9 @@ export async function findEarlier(db: Queries, slots: readonly string[]): Promis
 export function settle(store: Store, keyId: string, entries: readonly Entry[]): Promise<Settlement[]> {
   return store.write(`key ${keyId}`, async (db) => {
     const taken = await findEarlier(
-      db,
+      store,
       entries.flatMap(({ record }) => record.replay?.slot ?? []),
+      db,
     );
     const balance = await sql<{
       credits: number | null;
@@ -76,8 +76,9 @@ export function settle(store: Store, keyId: string, entries: readonly Entry[]): 
       db,
     );
     await recordVerdicts(
-      db,
+      store,
       charged.map(({ record }) => record),
+      db,
     );
     for (const { also } of charged) if (also) await also(db);
     return settlements;

@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import type { VerdictSpool } from "./spool.js";
 import type { Tables } from "./tables.js";
 
 /** The database, or a transaction on it. */
@@ -10,6 +11,7 @@ export interface Store {
   /** The file's path, or the server's address without any password. */
   readonly place: string;
   readonly db: Queries;
+  readonly spool: VerdictSpool;
   /**
    * Runs a transaction while no other with the same `lock` runs, in any process; on SQLite, no other at all.
    * Inside it, query only through its argument: SQLite has one connection, so `db` would wait for ever.

@@ -19,9 +19,13 @@ export interface Tables {
     /** Each code has a space on either side. */
     risk_codes: string;
     latency_ms: number;
-    /** An `EvaluationResponse`. */
+    format: number;
+    /** An `EvaluationResponse`. From format 2 on, without its `inputSha256`. */
     response: string;
+    /** From format 2 on: whatever would confirm a guess at the input, encrypted. */
+    digests: string | null;
     replay_slot: string | null;
+    /** These two are null from format 2 on, which has them among its `digests`. */
     fingerprint: string | null;
     sealed: string | null;
   };
@@ -62,6 +66,7 @@ export interface Tables {
     created_at: number;
     /** Its instance moves this on while it holds the job. */
     alive_until: number;
+    format: number;
     /** A `DeepOutcome`, once there is one. */
     outcome: string | null;
   };

@@ -1,6 +1,8 @@
-import { type Insertable, type SelectQueryBuilder, sql } from "kysely";
+import { type Insertable, type Selectable, type SelectQueryBuilder, sql } from "kysely";
+import { decrypt, encrypt } from "../encryption.js";
+import { BartizanError } from "../errors.js";
 import type { EvaluationResponse } from "../guard/response.js";
-import type { Queries } from "./store.js";
+import type { Queries, Store } from "./store.js";
 import type { Tables } from "./tables.js";
 
 export const DOORS = ["evaluate", "scan", "traces", "gateway", "hook", "playground"] as const;
@@ -54,21 +56,40 @@ export interface VerdictPage {
   readonly next?: number;
 }
 
-const PRUNED_AT_ONCE = 2000;
-
-export async function recordVerdicts(db: Queries, records: readonly ReplayableRecord[]): Promise<void> {
-  if (records.length > 0) await db.insertInto("verdicts").values(records.map(rowOf)).execute();
+/** What is derived from the input alone. With any of it, whoever stole the database could confirm a guessed input. */
+interface Digests extends Partial<Omit<Replay, "slot">> {
+  readonly inputSha256: string;
 }
 
-function rowOf({
-  door,
-  server,
-  tool,
-  keyId,
-  requestRef,
-  response,
-  replay,
-}: ReplayableRecord): Insertable<Tables["verdicts"]> {
+type StoredBody = Pick<
+  Selectable<Tables["verdicts"]>,
+  "format" | "response" | "digests" | "fingerprint" | "sealed"
+>;
+
+const FORMAT = 2;
+const DIGESTS_KEY = "verdict digests 2";
+const PRUNED_AT_ONCE = 2000;
+/** Rows in one statement or transaction, few enough not to hold up other writers. */
+const BATCH = 500;
+
+/** A verdict that is stored already is left as it is. `db` is for a caller inside a transaction. */
+export async function recordVerdicts(
+  store: Store,
+  records: readonly ReplayableRecord[],
+  db = store.db,
+): Promise<void> {
+  if (records.length === 0) return;
+  await db
+    .insertInto("verdicts")
+    .values(records.map((record) => rowOf(store, record)))
+    .onConflict((conflict) => conflict.column("id").doNothing())
+    .execute();
+}
+
+function rowOf(
+  store: Store,
+  { door, server, tool, keyId, requestRef, response, replay }: ReplayableRecord,
+): Insertable<Tables["verdicts"]> {
   return {
     id: response.evaluationId,
     created_at: Date.parse(response.createdAt),
@@ -81,11 +102,85 @@ function rowOf({
     decision: response.decision,
     risk_codes: ` ${response.riskCodes.join(" ")} `,
     latency_ms: response.usage.latencyMs,
-    response: JSON.stringify(response),
     replay_slot: replay?.slot ?? null,
-    fingerprint: replay?.fingerprint ?? null,
-    sealed: replay?.sealed ?? null,
+    ...bodyOf(store, response, replay),
   };
+}
+
+function bodyOf(
+  store: Store,
+  response: EvaluationResponse,
+  replay?: Omit<Digests, "inputSha256">,
+): StoredBody {
+  const digests: Digests = {
+    inputSha256: response.inputSha256,
+    fingerprint: replay?.fingerprint,
+    sealed: replay?.sealed,
+  };
+  return {
+    format: FORMAT,
+    response: JSON.stringify({ ...response, inputSha256: "" }),
+    digests: encrypt(JSON.stringify(digests), store.secretKey(DIGESTS_KEY)),
+    fingerprint: null,
+    sealed: null,
+  };
+}
+
+/**
+ * A stored verdict of any format. Under another secret than it was stored with, its `inputSha256` is empty and it has no
+ * fingerprint.
+ */
+export function openVerdict(
+  store: Store,
+  row: StoredBody,
+): Omit<Digests, "inputSha256"> & { response: EvaluationResponse } {
+  if (row.format > FORMAT)
+    throw new BartizanError(
+      "DATABASE_TOO_NEW",
+      "a verdict was written by a newer version of Bartizan: upgrade it",
+    );
+  const response = JSON.parse(row.response) as EvaluationResponse;
+  if (row.digests === null)
+    return { response, fingerprint: row.fingerprint ?? undefined, sealed: row.sealed ?? undefined };
+  const json = decrypt(row.digests, store.secretKey(DIGESTS_KEY))?.toString() ?? "{}";
+  const { inputSha256 = "", ...replay } = JSON.parse(json) as Partial<Digests>;
+  return { ...replay, response: { ...response, inputSha256 } };
+}
+
+/** Encrypts the digests of some verdicts of the first format. True if more may remain. */
+export function upgradeVerdicts(store: Store): Promise<boolean> {
+  return store.write("verdict formats", async (db) => {
+    const rows = await db
+      .selectFrom("verdicts")
+      .selectAll()
+      .where("format", "=", sql.lit(1))
+      .limit(BATCH)
+      .execute();
+    // Otherwise the old text would stay in the file's free space.
+    if (store.kind === "sqlite" && rows.length > 0) await sql`pragma secure_delete = on`.execute(db);
+    for (const row of rows) {
+      const { response, ...replay } = openVerdict(store, row);
+      await db
+        .updateTable("verdicts")
+        .set(bodyOf(store, response, replay))
+        .where("seq", "=", row.seq)
+        .execute();
+    }
+    return rows.length === BATCH;
+  });
+}
+
+/** Takes in the verdicts that hooks have left since this store last did so. */
+export async function importSpooledVerdicts(store: Store): Promise<void> {
+  const lines = store.spool.waiting();
+  for (let at = 0; at < lines.length; at += BATCH) {
+    const batch = lines.slice(at, at + BATCH);
+    await recordVerdicts(
+      store,
+      batch.map(({ record }) => record),
+    );
+    for (const { markStored } of batch) markStored();
+  }
 }
 
 export function verdictsMatching(
@@ -105,9 +200,10 @@ export function verdictsMatching(
 }
 
 /** Pages by position, so verdicts that arrive meanwhile neither repeat nor displace any. */
-export async function findVerdicts(db: Queries, query: VerdictQuery = {}): Promise<VerdictPage> {
+export async function findVerdicts(store: Store, query: VerdictQuery = {}): Promise<VerdictPage> {
   const { cursor, limit = 50 } = query;
-  let select = verdictsMatching(db, query).selectAll();
+  if (query.keyId === undefined) await importSpooledVerdicts(store);
+  let select = verdictsMatching(store.db, query).selectAll();
   if (cursor !== undefined) select = select.where("seq", "<", cursor);
   const rows = await select
     .orderBy("seq", "desc")
@@ -120,7 +216,7 @@ export async function findVerdicts(db: Queries, query: VerdictQuery = {}): Promi
       tool: row.tool ?? undefined,
       keyId: row.key_id ?? undefined,
       requestRef: row.request_ref ?? undefined,
-      response: JSON.parse(row.response) as EvaluationResponse,
+      response: openVerdict(store, row).response,
     })),
     next: rows.length > limit ? rows[limit - 1]?.seq : undefined,
   };

@@ -93,7 +93,7 @@ describeStores("the console", (database) => {
         usage: { ...body.usage, latencyMs },
       },
     });
-    await recordVerdicts(api.store.db, [
+    await recordVerdicts(api.store, [
       record(-1, "block", ["TOOL_POISONING"], 900),
       record(0, "allow", [], 1),
       record(999, "block", ["HIDDEN_TEXT", "PROMPT_INJECTION"], 2),

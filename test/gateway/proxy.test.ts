@@ -70,9 +70,10 @@ describeStores("the proxy", (database) => {
     expect(textOf(await sender.call("send_email", { to: "ana@work.example" }))).toBe("done");
     expect(mail.calls()).toHaveLength(1);
 
-    const { db } = await database.open(env);
+    const store = await database.open(env);
+    const { db } = store;
     await eventually(async () =>
-      expect((await findVerdicts(db, { door: "gateway", decision: "block" })).verdicts).toHaveLength(2),
+      expect((await findVerdicts(store, { door: "gateway", decision: "block" })).verdicts).toHaveLength(2),
     );
     const stored = await Promise.all(
       (["taints", "verdicts"] as const).map((table) => db.selectFrom(table).selectAll().execute()),

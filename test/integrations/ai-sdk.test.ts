@@ -307,6 +307,48 @@ test("capabilities are checked, and a bad option fails at once", async () => {
   expect(() => guardTools(guard, {}, { policy: "strcit" })).toThrow(/no policy has this id/);
 });
 
+const base64 = (text, encoding?) => Buffer.from(text, encoding).toString("base64");
+const showing = (part) =>
+  guardTools(
+    guard,
+    toolsOf(() => "ok", { toModelOutput: () => ({ type: "content", value: [part] }) }),
+  ).readInbox.execute({}, { toolCallId: "1", messages: [] });
+
+test.for([
+  ["inline text", { type: "file", mediaType: "text/plain", data: { type: "text", text: INJECTION } }],
+  [
+    "tagged bytes",
+    { type: "file", mediaType: "text/plain", data: { type: "data", data: Buffer.from(INJECTION) } },
+  ],
+  ["base64", { type: "file-data", mediaType: "text/markdown", data: base64(INJECTION) }],
+  ["UTF-16", { type: "file-data", mediaType: "text/plain", data: base64(`\ufeff${INJECTION}`, "utf16le") }],
+  ["a data URL", { type: "file-url", url: `data:text/plain;base64,${base64(INJECTION)}` }],
+])("an injection in a file of %s is withheld", async ([, part]) => {
+  await expect(showing(part)).rejects.toMatchObject({ kind: "result", verdict: { decision: "block" } });
+});
+
+test("a file that cannot be read is not passed as clean, and a picture is", async () => {
+  await expect(
+    showing({ type: "file-data", mediaType: "text/plain", data: base64("caf\xe9", "latin1") }),
+  ).rejects.toMatchObject({
+    verdict: { riskCodes: ["CHECK_INCOMPLETE"] },
+  });
+  await expect(showing({ type: "image-data", mediaType: "image/png", data: "iVBORw0KGgo=" })).resolves.toBe(
+    "ok",
+  );
+});
+
+test("a file that the user attached is untrusted text", async () => {
+  const tools = toolsOf(() => "");
+  const file = { type: "file", mediaType: "text/plain", data: Buffer.from(INJECTION) };
+  const messages = [{ role: "user", content: [{ type: "text", text: "Answer this mail." }, file] }];
+  await expect(
+    guardTools(guard, tools).sendEmail.execute(LEAK[1], { toolCallId: "1", messages }),
+  ).rejects.toMatchObject({
+    verdict: { riskCodes: expect.arrayContaining(["INJECTED_ACTION"]) },
+  });
+});
+
 test("the example runs", () => {
   const output = execFileSync(process.execPath, ["--import", "tsx", packagePath("examples/ai-sdk.ts")], {
     encoding: "utf8",

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { expect, test, vi } from "vitest";
@@ -120,3 +120,23 @@ test("a scope chooses the file, and uninstall finds it", () => {
   run("uninstall", "--yes");
   expect(readFileSync(local, "utf8")).not.toContain("hook");
 });
+
+test.for([
+  ["2.1.358 (Claude Code)", true],
+  ["2.1.96 (Claude Code)", false],
+  ["", false],
+])(
+  "with %j as Claude Code's version, the event for skills' commands is installed: %s",
+  ([version, isInstalled]) => {
+    const { run, text, env } = setUp();
+    env.PATH = folderWith({ claude: `#!/bin/sh\necho "${version}"\n` });
+    chmodSync(join(env.PATH, "claude"), 0o755);
+    const { stderr } = run("install", "--yes");
+    expect(["PreSkillShellCommand" in JSON.parse(text()).hooks, stderr === ""]).toEqual([
+      isInstalled,
+      isInstalled,
+    ]);
+    run("uninstall", "--yes");
+    expect(text()).not.toContain("claude-code");
+  },
+);

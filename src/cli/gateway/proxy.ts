@@ -7,7 +7,7 @@ import { StoreLedger } from "../../gateway/store-ledger.js";
 import { MEBIBYTE } from "../../gateway/wire/json.js";
 import type { Mode } from "../../guard/envelope.js";
 import { openStore, type Store } from "../../store/index.js";
-import { pruneVerdicts } from "../../store/verdicts.js";
+import { pruneVerdicts, upgradeVerdicts } from "../../store/verdicts.js";
 import { Exit } from "../exit.js";
 import { coreOf, type PipelineOptions } from "../options.js";
 import { printable, printError } from "../terminal.js";
@@ -80,8 +80,9 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
   }
 }
 
-async function prune({ db }: Store, days: number): Promise<void> {
-  while (await pruneVerdicts(db, Date.now() - days * DAY_MS, "gateway")) await setImmediate();
+async function prune(store: Store, days: number): Promise<void> {
+  while (await pruneVerdicts(store.db, Date.now() - days * DAY_MS, "gateway")) await setImmediate();
+  while (await upgradeVerdicts(store)) await setImmediate();
 }
 
 function listeningOf(address: string, allowedHosts?: readonly string[]): Listening {

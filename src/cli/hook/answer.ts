@@ -14,7 +14,7 @@ export async function hookCommand(options: HookOptions): Promise<number> {
   try {
     const event = readEvent(readInput());
     if (!event) return Exit.clean;
-    if (event.name === "PreToolUse") await prepareForCall();
+    if (event.name.startsWith("Pre")) await prepareForCall();
     const { env, platform } = process;
     const reply = await answer(event, options, {
       home: homedir(),

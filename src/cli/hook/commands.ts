@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { HookOptions } from "../../integrations/claude-code/options.js";
-import { collect } from "../flags.js";
+import { collect, withProviderFlags } from "../flags.js";
 import type { InstallOptions } from "./install.js";
 
 export function addHookCommands(program: Command): void {
@@ -21,6 +21,7 @@ export function addHookCommands(program: Command): void {
       const { hookCommand } = await import("./answer.js");
       process.exitCode = await hookCommand(options);
     });
+  withProviderFlags(hook);
 
   for (const [name, description] of [
     ["install", "add the hooks to Claude Code's settings"],

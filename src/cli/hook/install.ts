@@ -1,16 +1,25 @@
 import { accessSync, constants, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import spawn from "cross-spawn";
 import writeFileAtomic from "write-file-atomic";
 import { type ConfigFile, ConfigProblem, readConfig } from "../../editors/config-file.js";
 import { claudeSettings } from "../../editors/places.js";
 import { Records } from "../../editors/protect/records.js";
+import { findProgram, terminalPath } from "../../editors/search-path.js";
 import { jsonc } from "../../editors/syntax/jsonc.js";
 import { valueAt } from "../../editors/syntax/layout.js";
 import { Reader } from "../../guard/reader.js";
 import { HOOK_EVENTS } from "../../integrations/claude-code/events.js";
 import type { HookOptions } from "../../integrations/claude-code/options.js";
 import { SESSIONS_FOLDER } from "../../integrations/claude-code/session-files.js";
-import { hookEntry, ownEntries, withHooks } from "../../integrations/claude-code/settings.js";
+import {
+  eventsFor,
+  hookEntry,
+  type Hooks,
+  ownEntries,
+  TOLERANT_RELEASE,
+  withHooks,
+} from "../../integrations/claude-code/settings.js";
 import { dataFolder } from "../../store/folder.js";
 import { isConfirmed, printProblems } from "../editors/edits.js";
 import { shortPath, thisMachine } from "../editors/person.js";
@@ -28,14 +37,25 @@ export interface InstallOptions extends HookOptions {
 
 export async function install(options: InstallOptions): Promise<number> {
   // A policy or a rule that cannot be used would stop every step of the agent.
-  const core = await coreOf({ policy: options.policy, rules: options.rules });
+  const core = await coreOf(options);
   new Reader(core, core.policies.chosen);
   const path = claudeSettings(thisMachine())[options.scope ?? "user"];
-  const outcome = await edit(path, hookEntry(options, dataFolder()), options);
+  const events = eventsFor(claudeVersion());
+  if (events.length < HOOK_EVENTS.length) {
+    printWarning(
+      `found no Claude Code ${TOLERANT_RELEASE} or newer on the PATH, so the commands that skills run are not hooked; once it is there, install again`,
+    );
+  }
+  const outcome = await edit(path, { entry: hookEntry(options, dataFolder()), events }, options);
   if (outcome === "same") print(printable(`The hooks are already in ${shortPath(path)}.`));
   if (outcome === "written")
     print(paint("bold", "Installed the hooks. Restart Claude Code, and see them with /hooks."));
   return outcome === "failed" ? Exit.error : Exit.clean;
+}
+
+function claudeVersion(): string | undefined {
+  const claude = findProgram("claude", terminalPath(thisMachine()));
+  return claude && spawn.sync(claude, ["--version"], { encoding: "utf8", timeout: 10_000 }).stdout;
 }
 
 export async function uninstall(options: InstallOptions): Promise<number> {
@@ -54,17 +74,17 @@ export async function uninstall(options: InstallOptions): Promise<number> {
 
 type Outcome = "same" | "shown" | "written" | "failed";
 
-async function edit(path: string, entry: object | undefined, options: InstallOptions): Promise<Outcome> {
+async function edit(path: string, hooks: Hooks | undefined, options: InstallOptions): Promise<Outcome> {
   try {
     const file = readConfig(path);
-    if (entry && valueAt(file?.layout.value, ["disableAllHooks"]) === true)
+    if (hooks && valueAt(file?.layout.value, ["disableAllHooks"]) === true)
       printWarning(`${shortPath(path)} sets disableAllHooks, so no hook will run`);
-    const text = edited(path, file, entry);
-    if (text === (file?.text ?? text) && (file || !entry)) return "same";
+    const text = edited(path, file, hooks);
+    if (text === (file?.text ?? text) && (file || !hooks)) return "same";
     show(path, file?.layout.value, jsonc.parse(text).value);
     if (options.dryRun) return "shown";
     if (!(await isConfirmed(`Change ${shortPath(path)}?`, { yes: options.yes }))) return "failed";
-    write(path, entry);
+    write(path, hooks);
     return "written";
   } catch (error) {
     printProblems([ConfigProblem.from(path, error)]);
@@ -72,19 +92,19 @@ async function edit(path: string, entry: object | undefined, options: InstallOpt
   }
 }
 
-function edited(path: string, file: ConfigFile | undefined, entry: object | undefined): string {
+function edited(path: string, file: ConfigFile | undefined, hooks: Hooks | undefined): string {
   const isEmpty = !file || /^\s*(?:\{\s*\})?\s*$/.test(file.text);
-  if (!isEmpty) return withHooks(file, entry);
-  if (!entry) return file?.text ?? "";
+  if (!isEmpty) return withHooks(file, hooks);
+  if (!hooks) return file?.text ?? "";
   // There is no layout to follow.
-  const text = withHooks({ path, mark: "", text: "{}", syntax: jsonc }, entry);
+  const text = withHooks({ path, mark: "", text: "{}", syntax: jsonc }, hooks);
   return `${JSON.stringify(JSON.parse(text), null, 2)}\n`;
 }
 
 /** The file is read again, because Claude Code may have saved it while the person was being asked. */
-function write(path: string, entry: object | undefined): void {
+function write(path: string, hooks: Hooks | undefined): void {
   const file = readConfig(path);
-  const text = edited(path, file, entry);
+  const text = edited(path, file, hooks);
   // Renaming a new file into place would get round a file that was made read-only.
   if (file) accessSync(path, constants.W_OK);
   const backup = file && new Records(process.env).backUp(path, file.mark + file.text);

@@ -33,7 +33,11 @@ export interface Session {
   record(event: SessionEvent): Promise<EvaluationResponse>;
   /** Adds what the agent is about to read to the run, and judges the text itself, so that it can be withheld. */
   read(
-    text: Pick<SessionEvent, "tool" | "source"> & { readonly content: string },
+    text: Pick<SessionEvent, "tool" | "source"> & {
+      readonly content: string;
+      /** For each part that could not be turned into text, a sentence that says so. The check is then incomplete. */
+      readonly unread?: readonly string[];
+    },
   ): Promise<EvaluationResponse>;
   /**
    * Judges a call that the agent wants to make next, without recording it. Checks that overlap are parallel calls: each
@@ -65,7 +69,7 @@ export function createSession(core: Core, options: SessionOptions): Session {
       return { ...unrecorded.splice(at, 1)[0]!.verdict, type: "trace" };
     },
     async read(value) {
-      const { source = "tool_result", content, tool } = parse(sessionTextSchema, value);
+      const { source = "tool_result", content, tool, unread } = parse(sessionTextSchema, value);
       const place = engine.nextPlace();
       const input = { kind: "tool_result", source, content, tool };
       const path = `${place.path}.content`;
@@ -75,7 +79,7 @@ export function createSession(core: Core, options: SessionOptions): Session {
         source: source === "user" ? "tool_result" : source,
         trust: "untrusted",
       } as const;
-      return engine.read({ texts: [subject], input, tool }, place);
+      return engine.read({ texts: [subject], unread, input, tool }, place);
     },
     async check(value) {
       const call = parse(sessionCallSchema, value);

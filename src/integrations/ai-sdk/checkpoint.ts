@@ -1,8 +1,7 @@
-import type { ToolExecutionOptions } from "ai";
 import { outcomeOf, refusedCall, withheldText } from "../../guard/enforcement.js";
 import type { EvaluationResponse } from "../../guard/response.js";
 import type { SessionOptions } from "../../guard/session/index.js";
-import { argumentsOf } from "./content.js";
+import { argumentsOf, type Content, type Execution } from "./content.js";
 import type { Conversation } from "./conversation.js";
 
 /** A call that is about to run, or a result that the model is about to read, with the verdict on it. */
@@ -43,7 +42,7 @@ export class Checkpoint {
     private readonly options: GuardToolsOptions,
     private readonly tool: string,
     private readonly input: unknown,
-    private readonly execution: ToolExecutionOptions,
+    private readonly execution: Execution,
   ) {}
 
   /** @throws {ToolStoppedError} if the call may not be made. */
@@ -66,8 +65,8 @@ export class Checkpoint {
   }
 
   /** @throws {ToolStoppedError} if the model may not read the text. */
-  async release(content: string): Promise<void> {
-    const verdict = await this.conversation.session.read({ tool: this.tool, content });
+  async release({ content, unread }: Content): Promise<void> {
+    const verdict = await this.conversation.session.read({ tool: this.tool, content, unread });
     this.conversation.results.add(this.execution.toolCallId);
     const judged = { ...this.#judged("result", verdict), content };
     if (!(await this.#passes(judged))) throw new ToolStoppedError(judged);

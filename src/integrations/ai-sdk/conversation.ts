@@ -1,7 +1,10 @@
 import type { ModelMessage } from "ai";
 import type { Guard } from "../../guard/guard.js";
 import type { Session, SessionEvent, SessionOptions } from "../../guard/session/index.js";
-import { argumentsOf, textOfOutput } from "./content.js";
+import { argumentsOf, contentOfOutput, contentOfParts } from "./content.js";
+
+/** An event, or one whose files have yet to be read. */
+type Pending = SessionEvent | (() => Promise<SessionEvent>);
 
 /** A session, kept level with the messages that the SDK hands to each tool. */
 export class Conversation {
@@ -30,7 +33,8 @@ export class Conversation {
     this.#heard = messages.length;
     // If a message cannot be recorded, no later call may be judged as if it had never been read.
     const heard = this.#latest.then(async () => {
-      for (const event of events) await this.session.record(event);
+      for (const event of events)
+        await this.session.record(typeof event === "function" ? await event() : event);
     });
     const done = heard.then(work);
     this.#latest = done.catch(() => heard);
@@ -38,14 +42,25 @@ export class Conversation {
     return done;
   }
 
-  #eventsOf({ role, content }: ModelMessage): SessionEvent[] {
+  #eventsOf({ role, content }: ModelMessage): Pending[] {
     if (typeof content === "string") return this.#said(role, content);
     const text = content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
-    const steps = content.flatMap((part): SessionEvent | [] => {
+    const steps = content.flatMap((part): Pending | [] => {
       if (part.type === "tool-call" && !this.calls.delete(part.toolCallId))
         return { kind: "tool_call", tool: part.toolName, arguments: argumentsOf(part.input) };
       if (part.type === "tool-result" && !this.results.delete(part.toolCallId))
-        return { kind: "tool_result", tool: part.toolName, content: textOfOutput(part.output) };
+        return async () => ({
+          kind: "tool_result",
+          tool: part.toolName,
+          content: (await contentOfOutput(part.output)).content,
+        });
+      // The user attached it, and someone else may have written it.
+      if (part.type === "file" && role === "user")
+        return async () => ({
+          kind: "retrieval",
+          source: "document",
+          content: (await contentOfParts([part])).content,
+        });
       return [];
     });
     return [...this.#said(role, text), ...steps];

@@ -2,7 +2,7 @@ import { types } from "node:util";
 import type { Tool, ToolExecutionOptions, ToolSet } from "ai";
 import type { Guard } from "../../guard/guard.js";
 import { Checkpoint, type GuardToolsOptions } from "./checkpoint.js";
-import { textOf, textOfOutput } from "./content.js";
+import { contentOfOutput, textOf } from "./content.js";
 import { conversationsOf } from "./conversation.js";
 
 export { type GuardToolsOptions, ToolStoppedError, type ToolVerdict } from "./checkpoint.js";
@@ -48,11 +48,11 @@ function guarded(tool: AnyTool, open: Open): AnyTool {
       else output = await result;
     } catch (error) {
       // The model reads an error's message as it would a result.
-      await checkpoint.release(textOf(error));
+      await checkpoint.release({ content: textOf(error) });
       throw error;
     }
     const shown = await tool.toModelOutput?.({ toolCallId: execution.toolCallId, input, output });
-    await checkpoint.release(shown ? textOfOutput(shown) : textOf(output));
+    await checkpoint.release(shown ? await contentOfOutput(shown) : { content: textOf(output) });
     return output;
   }
 

@@ -1,8 +1,15 @@
 import type { JsonObject } from "../../detectors/inputs.js";
 import { BartizanError } from "../../errors.js";
 
-/** A tool that fails, as a command does with any exit status but 0, brings the last of these in place of the third. */
-export const HOOK_EVENTS = ["UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"] as const;
+export const HOOK_EVENTS = [
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  // In place of the last, for a tool that fails, as a command does with any exit status but 0.
+  "PostToolUseFailure",
+  // For a command in a skill's text, which runs as the skill is loaded and is no tool call.
+  "PreSkillShellCommand",
+] as const;
 
 interface Common {
   readonly session: string;

@@ -15,22 +15,29 @@ const REPEAT_ADVICE =
   "If the task needs it, make the same call again, and they will be asked. Do not read it another way.";
 
 /** `question` says why the person must decide, whatever the verdict. */
-export function callReply(verdict: EvaluationResponse, question: string | undefined): HookReply | undefined {
+export function callReply(
+  event: ToolEvent,
+  verdict: EvaluationResponse,
+  question: string | undefined,
+): HookReply | undefined {
+  // Claude Code asks nobody about a skill's command.
+  const canAsk = event.name === "PreToolUse";
   // In observe mode the person is told what enforcing would do.
-  const outcome = outcomeOf("call", { ...verdict, mode: "enforce" }, { canAsk: true });
+  const outcome = outcomeOf("call", { ...verdict, mode: "enforce" }, { canAsk });
   if (outcome === "pass" && question === undefined) return undefined;
   const grounds = [question ?? [], outcome === "pass" ? [] : groundsOf(verdict)].flat().join(" ");
-  const isRefused = outcome === "refuse";
+  const isRefused = outcome === "refuse" || !canAsk;
   if (verdict.mode === "observe")
     return { systemMessage: `Bartizan would ${isRefused ? "stop" : "ask about"} this call. ${grounds}` };
+  const rules = outcome === "refuse" ? ` Rules: ${leadingRules(verdict)}.` : "";
   return {
     ...(isRefused && {
-      systemMessage: `Bartizan stopped a call. ${grounds} Rules: ${leadingRules(verdict)}.`,
+      systemMessage: `Bartizan stopped ${canAsk ? "a call" : "a skill's command"}. ${grounds}${rules}`,
     }),
     hookSpecificOutput: {
-      hookEventName: "PreToolUse",
+      hookEventName: event.name,
       permissionDecision: isRefused ? "deny" : "ask",
-      permissionDecisionReason: isRefused ? refusedCall(verdict) : `Bartizan: ${grounds}`,
+      permissionDecisionReason: outcome === "refuse" ? refusedCall(verdict) : `Bartizan: ${grounds}`,
     },
   };
 }

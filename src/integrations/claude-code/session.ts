@@ -12,7 +12,7 @@ import type { Policy } from "../../guard/policy/policy.js";
 import { providerOf } from "../../guard/provider-flags.js";
 import type { EvaluationResponse } from "../../guard/response.js";
 import { SessionEngine } from "../../guard/session/engine.js";
-import { spoolVerdict } from "../../store/spool.js";
+import { VerdictSpool } from "../../store/spool.js";
 import type { HookEvent, HookReply, PromptEvent, ToolEvent } from "./events.js";
 import { type HookOptions, withinLimit } from "./options.js";
 import { callReply, resultReply } from "./replies.js";
@@ -45,12 +45,13 @@ export class HookSession {
     withinLimit(JSON.stringify(call));
     const { engine, policy } = await this.#open();
     // No hook hears the person's answer, so a call that they are asked about counts as made.
+    const abilities = { canAsk: event.name === "PreToolUse" };
     const verdict = await engine.call(call, {
       rule: (given) => given,
-      goesAhead: (given) => outcomeOf("call", given, { canAsk: true }) !== "refuse",
+      goesAhead: (given) => outcomeOf("call", given, abilities) !== "refuse",
     });
     this.#store(verdict, call.tool);
-    return callReply(verdict, await this.#questionOn(event, call, policy));
+    return callReply(event, verdict, await this.#questionOn(event, call, policy));
   }
 
   /** Why the person must decide on a call, whatever its verdict. */
@@ -116,6 +117,6 @@ export class HookSession {
   }
 
   #store(response: EvaluationResponse, tool: string): void {
-    spoolVerdict({ door: "hook", tool, response }, this.machine.env);
+    new VerdictSpool(this.machine.env).add({ door: "hook", tool, response });
   }
 }

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type ConfigFile, ConfigProblem } from "../../editors/config-file.js";
 import { LAUNCHER } from "../../editors/proxy-call.js";
@@ -15,12 +16,20 @@ const OWN_COMMAND = /(?:bartizan(?:@\S+)?|cli\.cjs)["']? hook claude-code(?: |$)
  * Claude Code goes ahead after any failure but exit status 2, so the shell turns a crash or a missing Node into that.
  * Only `onFailure` covers a timeout, and older releases ignore it.
  */
-export function hookEntry({ mode, policy, rules = [] }: HookOptions, dataFolder: string): object {
+export function hookEntry(options: HookOptions, dataFolder: string): object {
+  const { mode, policy, rules = [], onnx, onnxLabel, judgeUrl, judgeModel } = options;
+  const provider = {
+    "--onnx": onnx !== undefined && existsSync(onnx) ? resolve(onnx) : onnx,
+    "--onnx-label": onnxLabel,
+    "--judge-url": judgeUrl,
+    "--judge-model": judgeModel,
+  };
   const words = [
     ...[LAUNCHER.node, LAUNCHER.cli, "hook", "claude-code"],
     ...(mode === "observe" ? ["--mode", mode] : []),
     ...(policy === undefined ? [] : ["--policy", isPolicyFile(policy) ? resolve(policy) : policy]),
     ...rules.flatMap((path) => ["--rules", resolve(path)]),
+    ...Object.entries(provider).flatMap(([flag, value]) => (value === undefined ? [] : [flag, value])),
   ];
   const command = `BARTIZAN_DATA_DIR=${shellWord(dataFolder)} ${words.map(shellWord).join(" ")}`;
   return mode === "observe"
@@ -55,14 +64,32 @@ export function ownEntries(
   });
 }
 
+/** Bartizan's entry, and the events to install it for. */
+export interface Hooks {
+  readonly entry: object;
+  readonly events: readonly string[];
+}
+
+/** Earlier releases of Claude Code ignore a whole settings file that names an event which they do not know. */
+export const TOLERANT_RELEASE = "2.1.101";
+
+/** The events that it is safe to install for, given what `claude --version` prints. */
+export function eventsFor(version: string | undefined): string[] {
+  const release = /\d+\.\d+\.\d+/.exec(version ?? "")?.[0] ?? "0";
+  const isTolerant = release.localeCompare(TOLERANT_RELEASE, "en", { numeric: true }) >= 0;
+  return HOOK_EVENTS.filter((event) => isTolerant || event !== "PreSkillShellCommand");
+}
+
 /**
- * The settings' text with exactly this entry for each event, or with none of Bartizan's. All else stays as written.
+ * The settings' text with exactly this entry for each of its events, or with none of Bartizan's. All else stays as written.
  * @throws {ConfigProblem}
  */
 export function withHooks(
   { path, text: original, syntax }: Omit<ConfigFile, "layout">,
-  entry: object | undefined,
+  wanted: Hooks | undefined,
 ): string {
+  const entryFor = (event: string): object | undefined =>
+    wanted?.events.includes(event) ? wanted.entry : undefined;
   let text = original;
   const settings = (): unknown => syntax.parse(text).value;
   const edit = (step: (splicer: Splicer) => Splice[]): void => {
@@ -71,13 +98,14 @@ export function withHooks(
   const isRight = (event: string): boolean =>
     isSame(
       ownEntries(settings(), event).map(({ group }) => group),
-      entry ? [{ hooks: [entry] }] : [],
+      entryFor(event) ? [{ hooks: [entryFor(event)] }] : [],
     );
 
   for (const event of HOOK_EVENTS) {
     if (isRight(event)) continue;
     for (let left = ownEntries(settings(), event).length; left > 0; left--)
       edit((splicer) => splicer.remove(ownEntries(settings(), event)[0]!.keys));
+    const entry = entryFor(event);
     if (!entry) continue;
     const [hooks, groups] = [valueAt(settings(), ["hooks"]), valueAt(settings(), ["hooks", event])];
     if ((hooks !== undefined && !isRecord(hooks)) || (groups !== undefined && !Array.isArray(groups)))

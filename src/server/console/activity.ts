@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { activityOf } from "../../store/activity.js";
+import { importSpooledVerdicts } from "../../store/verdicts.js";
 import type { App } from "../http/context.js";
 import { parseRequest } from "../http/schema.js";
 import { verdictQuerySchema } from "../routes/verdicts.js";
@@ -24,6 +25,7 @@ const querySchema = verdictQuerySchema
 export function mountActivity(app: App, { store }: Service): void {
   app.get("/activity", async (c) => {
     const { since, step, count, ...filter } = parseRequest(querySchema, c.req.query());
+    await importSpooledVerdicts(store);
     const activity = await activityOf(store.db, filter, { since, step, count }, c.req.raw.signal);
     return c.json({
       periods: activity.periods,

@@ -39,9 +39,9 @@ export const verdictRoutes: RouteGroup = {
   mount(app, { store, requireKey }) {
     /** An admin sees every verdict, and any other key its own. */
     async function visibleTo(key: ApiKey, query: VerdictQuery): Promise<VerdictPage> {
-      if (key.admin) return findVerdicts(store.db, query);
+      if (key.admin) return findVerdicts(store, query);
       return (query.keyId ?? key.id) === key.id
-        ? findVerdicts(store.db, { ...query, keyId: key.id })
+        ? findVerdicts(store, { ...query, keyId: key.id })
         : { verdicts: [] };
     }
 

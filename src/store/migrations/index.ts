@@ -1,3 +1,4 @@
+import { formats } from "./formats.js";
 import { gateway } from "./gateway.js";
 import { links } from "./links.js";
 import type { Migration } from "./migration.js";
@@ -7,4 +8,4 @@ import { service } from "./service.js";
 import { verdicts } from "./verdicts.js";
 
 /** In the order in which they run. Add a new one at the end, and its tables to `../tables.ts`. */
-export const MIGRATIONS: readonly Migration[] = [verdicts, service, range, gateway, sealed, links];
+export const MIGRATIONS: readonly Migration[] = [verdicts, service, range, gateway, sealed, links, formats];
