@@ -24,7 +24,7 @@ export function createApp(service: Service, groups: readonly RouteGroup[]): App 
     c.set("note", { code });
     if (retryAfter !== undefined) c.env.outgoing.setHeader("retry-after", retryAfter);
     const own = groups.find(({ errors }) => errors && c.req.path.startsWith(errors.under))?.errors;
-    return c.json(own?.bodyOf(error) ?? { ok: false, error: message, code, details }, error.status);
+    return own?.reply(c, error) ?? c.json({ ok: false, error: message, code, details }, error.status);
   }
 
   app.use(async (c, next) => {

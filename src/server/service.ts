@@ -4,7 +4,7 @@ import type { Store } from "../store/index.js";
 import type { Auth } from "./auth.js";
 import type { Cashier } from "./cashier.js";
 import type { DeepQueue } from "./deep.js";
-import type { App } from "./http/context.js";
+import type { App, Exchange } from "./http/context.js";
 import type { ApiError } from "./http/errors.js";
 import type { Judges } from "./judges/index.js";
 import type { Metrics } from "./metrics.js";
@@ -35,5 +35,5 @@ export interface Service extends Auth {
 export interface RouteGroup {
   mount(app: App, service: Service): void;
   /** For a protocol whose errors are not the evaluate contract's. */
-  readonly errors?: { readonly under: string; bodyOf(error: ApiError): object };
+  readonly errors?: { readonly under: string; reply(c: Exchange, error: ApiError): Response };
 }

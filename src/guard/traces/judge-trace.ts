@@ -9,7 +9,7 @@ import { type EvaluationResponse, responseOf } from "../response.js";
 import { SessionEngine } from "../session/engine.js";
 import { decide } from "../verdict.js";
 import type { SentSpan } from "./otlp.js";
-import { stepsOf } from "./steps.js";
+import { runOf } from "./steps.js";
 
 export interface Occasion {
   readonly mode: Mode;
@@ -28,12 +28,14 @@ export async function judgeTrace(
 ): Promise<EvaluationResponse> {
   const startedAt = performance.now();
   const policy = core.policies.chosen;
-  const steps = stepsOf(spans).map((step) => ({ ...step, event: { id: "", ...step.event } }));
+  const { steps, gaps } = runOf(spans);
   const reader = new Reader(core, policy);
   const session = new SessionEngine(core, { policy, mode, isRecorded: true });
   const byProvenance = await session.play(steps, reader, { hasSpans: true });
   const byRules = new TraceRules(core.inspectText.rules, policy, shared).judge(spans, { isPartial });
   const inputSha256 = hash("sha256", [spans[0]!.traceId, ...spans.map(({ spanId }) => spanId).sort()].join());
-  const verdict = decide([...byProvenance, ...byRules, ...noted], policy, { inputSha256 });
+  const verdict = decide([...byProvenance, ...byRules, ...noted, ...(isPartial ? [] : gaps)], policy, {
+    inputSha256,
+  });
   return responseOf(core, { type: "trace", mode, policy, inputSha256, startedAt }, verdict, reader.signals());
 }

@@ -1,6 +1,7 @@
 import { BartizanError, type ErrorDetail } from "../../errors.js";
-import { type Attributes, isRecord } from "../../rules/json.js";
+import { type Attributes, isRecord, textOf } from "../../rules/json.js";
 import { traceSpan, type TraceSpan } from "../../rules/methods/spans.js";
+import type { SpanEvent } from "./messages.js";
 
 /** A span as an exporter sent it. Ids are hexadecimal, and `id` is the path by which findings name it. */
 export interface SentSpan extends TraceSpan {
@@ -9,6 +10,9 @@ export interface SentSpan extends TraceSpan {
   /** Absent for the root, and for a span whose parent is in another process. */
   readonly parentId?: string;
   readonly end: number;
+  readonly events: readonly SpanEvent[];
+  /** Whether the SDK dropped some of its attributes or events, at its limit on their number. */
+  readonly isCut: boolean;
   /** About how many bytes it holds. */
   readonly size: number;
 }
@@ -94,15 +98,68 @@ function spanOf(span: Attributes, path: string, shared: Attributes, sharedSize: 
     ...shared,
     ...values.attributesOf(span, "attributes", path),
   };
+  const events = itemsOf(span, "events", path).map(([event, at]) => ({
+    name: textOf(values.valueOf({ stringValue: event.name ?? "" }, `${at}name`, 0)),
+    attributes: values.attributesOf(event, "attributes", at),
+  }));
   const time = timeOf("startTimeUnixNano");
   return {
-    ...traceSpan({ id: `spans[${spanId}]`, kind: "", attributes, time }),
+    ...traceSpan({ id: `spans[${spanId}]`, ...standardised(attributes, events), time }),
+    events,
+    isCut: Number(span.droppedAttributesCount) > 0 || Number(span.droppedEventsCount) > 0,
     traceId,
     spanId,
     parentId: Number(span.flags) & PARENT_IS_REMOTE ? undefined : idOf("parentSpanId", 8),
     end: Math.max(time, timeOf("endTimeUnixNano")),
     size: SPAN_BYTES + values.size + sharedSize,
   };
+}
+
+/** Gives the spans of the AI SDK, OpenLLMetry and Strands the kind and the attributes that rules know. */
+function standardised(
+  attributes: Attributes,
+  events: readonly SpanEvent[],
+): Pick<TraceSpan, "kind" | "attributes"> {
+  const operation = textOf(attributes["ai.operationId"]);
+  const isTool =
+    operation === "ai.toolCall" ||
+    attributes["traceloop.span.kind"] === "tool" ||
+    (attributes["gen_ai.operation.name"] ?? (attributes["gen_ai.tool.name"] && "execute_tool")) ===
+      "execute_tool";
+  if (!isTool) {
+    const isModel =
+      /\.do(?:Generate|Stream)$/.test(operation) ||
+      /^(?:chat|completion)$/.test(textOf(attributes["llm.request.type"]));
+    return {
+      kind: isModel ? "LLM" : /^ai\.(?:generate|stream)(?:Text|Object)$/.test(operation) ? "AGENT" : "",
+      attributes,
+    };
+  }
+  const inEvent = (name: string, key: string): unknown =>
+    events.find((event) => event.name === name)?.attributes[key];
+  const known = Object.entries({
+    "gen_ai.tool.name": attributes["ai.toolCall.name"] ?? attributes["traceloop.entity.name"],
+    "gen_ai.tool.call.id": attributes["ai.toolCall.id"],
+    "gen_ai.tool.call.arguments":
+      attributes["ai.toolCall.args"] ??
+      attributes["traceloop.entity.input"] ??
+      inEvent("gen_ai.tool.message", "content"),
+    "gen_ai.tool.call.result":
+      unquoted(attributes["ai.toolCall.result"] ?? attributes["traceloop.entity.output"]) ??
+      inEvent("gen_ai.choice", "message"),
+  }).filter(([, value]) => value !== undefined);
+  return { kind: "TOOL", attributes: { ...Object.fromEntries(known), ...attributes } };
+}
+
+/** These SDKs record a result as JSON even when it is a string. */
+function unquoted(value: unknown): unknown {
+  try {
+    return typeof value === "string" && value.startsWith('"')
+      ? (JSON.parse(value) as string).toWellFormed()
+      : value;
+  } catch {
+    return value;
+  }
 }
 
 /** Turns OTLP's tagged values into plain ones, and adds up their size. */

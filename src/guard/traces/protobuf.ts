@@ -30,10 +30,15 @@ const root = protobuf.Root.fromJSON({
         startTimeUnixNano: one(7, "fixed64"),
         endTimeUnixNano: one(8, "fixed64"),
         attributes: many(9, "KeyValue"),
+        droppedAttributesCount: one(10, "uint32"),
+        events: many(11, "Event"),
+        droppedEventsCount: one(12, "uint32"),
         status: one(15, "Status"),
         flags: one(16, "fixed32"),
       },
     },
+    Event: { fields: { name: one(2, "string"), attributes: many(3, "KeyValue") } },
+    RpcStatus: { fields: { message: one(2, "string") } },
     Status: { fields: { code: one(3, "int32") } },
     KeyValue: { fields: { key: one(1, "string"), value: one(2, "AnyValue") } },
     AnyValue: { fields: ANY_VALUE, oneofs: { value: { oneof: Object.keys(ANY_VALUE) } } },
@@ -43,7 +48,7 @@ const root = protobuf.Root.fromJSON({
     PartialSuccess: { fields: { rejectedSpans: one(1, "int64"), errorMessage: one(2, "string") } },
   },
 });
-const [request, response] = [root.lookupType("Request"), root.lookupType("Response")];
+const request = root.lookupType("Request");
 
 /** An export in protobuf as the JSON that says the same. */
 export function decodeRequest(bytes: Uint8Array): unknown {
@@ -54,6 +59,11 @@ export function decodeRequest(bytes: Uint8Array): unknown {
   }
 }
 
-export function encodeResponse(json: Record<string, unknown>): Uint8Array<ArrayBuffer> {
-  return new Uint8Array(response.encode(response.fromObject(json)).finish());
+/** The reply to an export: a `Response`, or for a refusal an `RpcStatus`. */
+export function encode(
+  name: "Response" | "RpcStatus",
+  json: Record<string, unknown>,
+): Uint8Array<ArrayBuffer> {
+  const type = root.lookupType(name);
+  return new Uint8Array(type.encode(type.fromObject(json)).finish());
 }

@@ -72,7 +72,7 @@ function describe(
   for (const status of new Set([...codes].map((code) => STATUSES[code]))) {
     responses[status] = {
       description: [...codes].filter((code) => STATUSES[code] === status).join(", "),
-      content: contentOf(failure),
+      content: { ...contentOf(failure), ...alsoBinary },
       headers:
         status === 429 ? { "Retry-After": { required: true, schema: { type: "integer" } } } : undefined,
     };

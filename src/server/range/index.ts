@@ -11,10 +11,14 @@ export const rangeRoutes: RouteGroup = {
   },
   errors: {
     under: "/api/range/",
-    bodyOf: ({ code, message, details }) => ({
-      error: code === "PAYLOAD_TOO_LARGE" ? "input_too_large" : code.toLowerCase(),
-      message,
-      details,
-    }),
+    reply: (c, { code, message, details, status }) =>
+      c.json(
+        {
+          error: code === "PAYLOAD_TOO_LARGE" ? "input_too_large" : code.toLowerCase(),
+          message,
+          details,
+        },
+        status,
+      ),
   },
 };

@@ -16,13 +16,8 @@ const LOST =
 export const scanRoutes: RouteGroup = {
   errors: {
     under: "/api/scan",
-    bodyOf: ({ message, code, details }) => ({
-      success: false,
-      error: message,
-      code,
-      details,
-      analysis: ZEROED,
-    }),
+    reply: (c, { message, code, details, status }) =>
+      c.json({ success: false, error: message, code, details, analysis: ZEROED }, status),
   },
 
   mount(app, service) {

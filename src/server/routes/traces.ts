@@ -1,6 +1,7 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { readExport } from "../../guard/traces/otlp.js";
+import { decodeRequest, encode } from "../../guard/traces/protobuf.js";
 import { noCredit } from "../cashier.js";
 import { jsonOf, MAX_BODY_BYTES, readBytes } from "../http/body.js";
 import type { Exchange } from "../http/context.js";
@@ -22,7 +23,7 @@ export const traceRoutes: RouteGroup = {
       assertEnabled(service);
       const { id: owner, credits } = c.get("key");
       if (credits === 0) throw noCredit();
-      const type = c.req.header("content-type")?.split(";")[0]?.trim().toLowerCase();
+      const type = mediaTypeOf(c);
       if (type !== PROTOBUF && type !== "application/json")
         throw new ApiError("UNSUPPORTED_CONTENT_TYPE", `send ${PROTOBUF} or application/json`);
       const mode = c.req.header("x-bartizan-mode") ?? "observe";
@@ -34,24 +35,37 @@ export const traceRoutes: RouteGroup = {
       waiting++;
       try {
         const body = await inflated(c, sent);
-        const codec = type === PROTOBUF ? await import("../../guard/traces/protobuf.js") : undefined;
-        const { spans, rejected } = readExport(codec ? codec.decodeRequest(body) : jsonOf(body));
+        const { spans, rejected } = readExport(type === PROTOBUF ? decodeRequest(body) : jsonOf(body));
         await service.traces.add(spans, { owner, mode });
         c.set("note", { spans: spans.length, rejected: rejected.length });
         const partialSuccess = {
           rejectedSpans: String(rejected.length),
           errorMessage: rejected[0] && `${rejected[0].path}: ${rejected[0].issue}`,
         };
-        const reply = rejected.length > 0 ? { partialSuccess } : {};
-        return codec ? c.body(codec.encodeResponse(reply), 200, { "content-type": PROTOBUF }) : c.json(reply);
+        return replyInKind(c, rejected.length > 0 ? { partialSuccess } : {}, 200);
       } finally {
         waiting--;
       }
     });
   },
   // As OTLP's Status, whose code exporters do not read.
-  errors: { under: TRACES_PATH, bodyOf: ({ code, message }) => ({ message: `${code}: ${message}` }) },
+  errors: {
+    under: TRACES_PATH,
+    reply: (c, { code, message, status }) => replyInKind(c, { message: `${code}: ${message}` }, status),
+  },
 };
+
+function mediaTypeOf(c: Exchange): string | undefined {
+  return c.req.header("content-type")?.split(";")[0]?.trim().toLowerCase();
+}
+
+/** OTLP has every reply, a refusal too, in the encoding of the request. */
+function replyInKind(c: Exchange, body: Record<string, unknown>, status: ApiError["status"]): Response {
+  if (mediaTypeOf(c) !== PROTOBUF) return c.json(body, status);
+  return c.body(encode(status === 200 ? "Response" : "RpcStatus", body), status, {
+    "content-type": PROTOBUF,
+  });
+}
 
 async function inflated(c: Exchange, body: Buffer): Promise<Buffer> {
   const encoding = c.req.header("content-encoding")?.toLowerCase() ?? "identity";
