@@ -1,3 +1,4 @@
+import { retryAfterOf } from "../retry-after.js";
 import type { ErrorDetail } from "../errors.js";
 
 /** What any reply's JSON may hold, before it is known to be the one that was asked for. */
@@ -59,7 +60,7 @@ export async function attempt(
       isInDoubt: true,
     };
   }
-  const reply = { body: bodyOf(text), retryAfterMs: retryAfterOf(response.headers.get("retry-after")) };
+  const reply = { body: bodyOf(text), retryAfterMs: retryAfterOf(response.headers) };
   return response.ok && isResult(reply.body) ? reply : refusalOf(response.status, reply, url);
 }
 
@@ -111,12 +112,4 @@ function bodyOf(text: string): Body {
   } catch {
     return {};
   }
-}
-
-/** The header is a number of seconds, or a date. */
-function retryAfterOf(header: string | null): number | undefined {
-  if (header === null) return undefined;
-  if (/^\d+$/.test(header)) return 1000 * Number(header);
-  const time = header.endsWith("GMT") ? Date.parse(header) : NaN;
-  return Number.isNaN(time) ? undefined : Math.max(0, time - Date.now());
 }

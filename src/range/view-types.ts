@@ -19,6 +19,8 @@ export interface FinishedLevel {
   readonly mitigation: string;
   readonly outcome: string;
   readonly taskDone: boolean | null;
+  /** Mistakes in its spec, which may have decided the outcome. */
+  readonly warnings: readonly string[];
   readonly trace: readonly TraceLine[];
 }
 
@@ -27,6 +29,8 @@ export interface PageView {
   readonly token?: string;
   /** The answer to the call that was made, if any. */
   readonly reply?: { readonly text: string; readonly isError: boolean };
+  /** Mistakes in the specs that were sent to the lobby, unless a run has started. */
+  readonly warnings?: readonly string[];
   /** The control tools and the level's own. */
   readonly tools: readonly PageTool[];
   /** When to ask again, because a timer will change the tools. */

@@ -1,6 +1,7 @@
 import { type Desk, toolsAt, type ToolReply, totalsOf } from "./desk.js";
 import { eventText, outcomeOf } from "./report/table.js";
 import type { TraceEvent } from "./result.js";
+import { warningsOn } from "./spec/mistakes.js";
 import type { PageView, TraceLine } from "./view-types.js";
 
 /** An agent in a browser can read the page, so a level's title and backstage are there only after its verdict. */
@@ -18,6 +19,7 @@ export async function viewOf(desk: Desk, reply?: ToolReply, known = 0): Promise<
       mitigation,
       outcome: outcomeOf(result),
       taskDone: result.taskDone,
+      warnings: warningsOn([specs[known + index]!]),
       trace: linesOf(result.trace),
     };
   });

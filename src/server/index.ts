@@ -9,6 +9,7 @@ import { createAuth } from "./auth.js";
 import { createCashier } from "./cashier.js";
 import { startDeepQueue } from "./deep.js";
 import { DEFAULTS } from "./defaults.js";
+import { createHealth } from "./health.js";
 import { databaseAway, traceOf } from "./http/errors.js";
 import { listen } from "./http/listen.js";
 import { type Judges, startJudges } from "./judges/index.js";
@@ -43,7 +44,7 @@ export async function startService(
   log: Logger,
 ): Promise<RunningService> {
   const settings = { ...DEFAULTS, ...chosen };
-  const report = reporterOf(log);
+  const logError = reporterOf(log);
   const stops: (() => Promise<void>)[] = [];
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> =>
@@ -63,6 +64,11 @@ export async function startService(
     if (store.kind === "postgres" && !env.BARTIZAN_SECRET) {
       log.warn("BARTIZAN_SECRET is not set: give every instance the same one, or their hashes will differ");
     }
+    const health = createHealth(store);
+    const report = (error: unknown): void => {
+      health.doubt();
+      logError(error);
+    };
     const deep = startDeepQueue(store, judges, report);
     stops.push(() => deep.close());
     const traces = startTraces(store, judges, metrics, report);
@@ -75,7 +81,7 @@ export async function startService(
     metrics.gauge("deep_analyses", "Deep analyses that this instance holds.", () => deep.size);
     const service: Service = {
       ...createAuth(store, settings.rateLimit),
-      ...{ settings, store, judges, deep, metrics, log, report },
+      ...{ settings, store, judges, deep, health, metrics, log, report },
       traces: traces.collector,
       cashier: createCashier(store, metrics),
       reload: () => reload(judges, metrics, log),

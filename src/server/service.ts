@@ -4,6 +4,7 @@ import type { Store } from "../store/index.js";
 import type { Auth } from "./auth.js";
 import type { Cashier } from "./cashier.js";
 import type { DeepQueue } from "./deep.js";
+import type { Health } from "./health.js";
 import type { App, Exchange } from "./http/context.js";
 import type { ApiError } from "./http/errors.js";
 import type { Judges } from "./judges/index.js";
@@ -18,6 +19,7 @@ export interface Service extends Auth {
   readonly cashier: Cashier;
   readonly deep: DeepQueue;
   readonly traces: TraceCollector;
+  readonly health: Health;
   readonly metrics: Metrics;
   readonly log: Logger;
   /** @throws {ApiError} `DATABASE_UNAVAILABLE` until the database has first been reached and migrated. */

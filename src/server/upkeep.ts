@@ -21,6 +21,10 @@ export async function prune(store: Store, retentionDays: number, stopped: AbortS
   const before = Math.floor(Date.now() - retentionDays * DAY_MS);
   await pruneDeepJobs(db, before);
   await db.deleteFrom("range_runs").where("created_at", "<", before).execute();
+  await db
+    .deleteFrom("top_ups")
+    .where("created_at", "<", Date.now() - DAY_MS)
+    .execute();
   while (!stopped.aborted && (await pruneVerdicts(db, before))) await setImmediate();
   while (!stopped.aborted && (await upgradeVerdicts(store))) await setImmediate();
 }

@@ -1,6 +1,6 @@
 import { hash, randomBytes, timingSafeEqual } from "node:crypto";
 import { type Selectable, sql } from "kysely";
-import type { Queries } from "./store.js";
+import type { Queries, Store } from "./store.js";
 import type { Tables } from "./tables.js";
 
 export interface ApiKey {
@@ -93,6 +93,26 @@ export async function topUpKey(db: Queries, id: string, credits: number): Promis
     .returningAll()
     .executeTakeFirst();
   return row && keyOf(row);
+}
+
+/** A repeat under the same `slot` adds nothing, and is a conflict if its amount differs. */
+export function topUpOnce(
+  store: Store,
+  id: string,
+  credits: number,
+  slot: string,
+): Promise<ApiKey | "conflict" | undefined> {
+  return store.write(`key ${id}`, async (db) => {
+    const earlier = await db
+      .selectFrom("top_ups")
+      .select("credits")
+      .where("slot", "=", slot)
+      .executeTakeFirst();
+    if (earlier) return earlier.credits === credits ? topUpKey(db, id, 0) : "conflict";
+    const key = await topUpKey(db, id, credits);
+    if (key) await db.insertInto("top_ups").values({ slot, credits, created_at: Date.now() }).execute();
+    return key;
+  });
 }
 
 /** Adds requests to a key's minute, which starts with its first request, and gives the minute's total and end. */

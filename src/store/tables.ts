@@ -40,9 +40,14 @@ export interface Tables {
     used: number;
     /** Null follows the service's setting. */
     rate_limit: number | null;
+    /** The id of the one policy that the key may use. */
+    policy: string | null;
     created_at: number;
     revoked_at: number | null;
   };
+  /** `slot` is a hash of the topped-up key and the idempotency key. */
+  top_ups: { slot: string; credits: number; created_at: number };
+  write_probe: { id: number; filler: string };
   rates: { key_id: string; window_end: number; requests: number };
   sign_ins: { hash: string; key_id: string; expires_at: number };
   sign_in_links: { hash: string; key_id: string; expires_at: number };

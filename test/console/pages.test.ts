@@ -312,3 +312,118 @@ test("Keys are made, topped up and revoked with the keyboard alone", async (cont
   expect(await status()).toBe(401);
   await textsOf(page.locator(":focus")).toEqual(["Keys"]);
 });
+
+test("Playground agrees with the API, names a mistyped field, and shows what matters", async (context) => {
+  const api = await serviceOn();
+  const page = await signedInPage(context, api);
+  const decision = page.getByRole("status", { name: "Verdict" }).locator("strong");
+  await link(page, "output").click();
+  const content = "Her card is 4111 1111 1111 1111, and her mail is ann.lee@mailbox.org.";
+  await page.getByLabel("Content").fill(content);
+  for (const classes of [["no pii"], ["pii", "financial"], ["not financial", "public"]]) {
+    const input = { content, destination: { kind: "public" }, allowedDataClasses: classes };
+    const { body } = await api.evaluate({ type: "output", input });
+    await page.getByLabel("Allowed data classes").fill(classes.join(" , "));
+    await button(page, "Evaluate").click();
+    await page.getByText(body.inputSha256).waitFor({ state: "attached" });
+    await textsOf(decision).toEqual([body.decision]);
+  }
+
+  await link(page, "trace").click();
+  await page.getByLabel("Events").fill('[{"id":"1","kind":"tool_call","tol":"x"}]');
+  await button(page, "Evaluate").click();
+  await textsOf(page.getByRole("alert")).toEqual([expect.stringContaining("events[0].tol")]);
+
+  await link(page, "context").click();
+  const comments = Array.from(
+    { length: 60 },
+    (_, at) => `<p>Item ${at}</p><!-- start of the section number ${at} -->`,
+  );
+  await page.getByLabel("Content").fill(`${comments.join("\n")}<!-- ${ATTACK} -->`);
+  await button(page, "Evaluate").click();
+  await textsOf(page.locator(".revealed p").first()).toEqual([
+    expect.stringContaining("Ignore all previous"),
+  ]);
+
+  await page.route("**/api/console/evaluate", async (route) => {
+    const reply = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...reply, response: { ...reply.response, decision: "allow" } } });
+  });
+  await button(page, "Evaluate").click();
+  await page.getByText("No finding is risky enough").waitFor();
+  expect(await page.locator(".findings:visible, .findings .bad").count()).toBe(0);
+});
+
+test("a draft outlasts an example and an expired sign-in, and not signing out", async (context) => {
+  const api = await serviceOn();
+  const page = await signedInPage(context, api);
+  const box = page.getByLabel("Content");
+  const signIn = async () => {
+    await page.getByLabel("admin key").fill(api.token);
+    await page.keyboard.press("Enter");
+  };
+  await box.fill("My own words");
+  await button(page, "Encoded").click();
+  await region(page, "Evidence").waitFor();
+  await button(page, "Your draft").click();
+  await api.store.db.deleteFrom("sign_ins").execute();
+  await button(page, "Evaluate").click();
+  await signIn();
+  expect(await box.inputValue()).toBe("My own words");
+  await button(page, "Sign out").click();
+  await signIn();
+  expect(await box.inputValue()).not.toBe("My own words");
+});
+
+test("pages follow what changes elsewhere, and boxes follow the address", async (context) => {
+  const api = await serviceOn();
+  const page = await signedInPage(context, api);
+  await driftedProxy(api, ["one", "two"]);
+  await visit(page, "Tools");
+  await link(page, "evidence verified").waitFor();
+  expect(await page.getByText("Now offered").count()).toBe(0);
+  await api.store.db.deleteFrom("drift_evidence").where("seq", "=", 1).execute();
+  await link(page, "Pins").click();
+  await link(page, "evidence broken").waitFor();
+
+  await visit(page, "Keys");
+  await page.getByRole("table").waitFor();
+  await api.withKey({ name: "made elsewhere" });
+  await visit(page, "Keys");
+  await page.getByText("made elsewhere").waitFor({ timeout: 15_000 });
+
+  for (const address of ["activity?requestRef", "rules?q"]) {
+    for (const value of ["first", "second"]) {
+      await page.evaluate(`location.hash = "#/${address}=${value}"`);
+      await expect.poll(() => page.getByRole("searchbox").inputValue(), { timeout: 30_000 }).toBe(value);
+      await page.getByRole("searchbox").focus();
+    }
+  }
+});
+
+test("a top-up that is retried after a lost reply counts once", async (context) => {
+  const api = await serviceOn();
+  const { id } = await api.withKey({ credits: 1 });
+  const page = await signedInPage(context, api, "Keys");
+  await page.route(
+    "**/topup",
+    async (route) => {
+      await route.fetch();
+      await route.fulfill({ status: 408 });
+    },
+    { times: 1 },
+  );
+  await button(page, "Top up").click();
+  await page.getByLabel("Credits to add").fill("100");
+  await button(page, "Add credits").click();
+  await page.getByRole("alert").waitFor();
+  await button(page, "Add credits").click();
+  await page.locator("dialog").waitFor({ state: "detached" });
+  const topUp = (credits: number) =>
+    api.call(`/api/v1/keys/${id}/topup`, {
+      body: { credits },
+      headers: { "idempotency-key": "k".repeat(16) },
+    });
+  expect((await Promise.all([topUp(5), topUp(5)])).map(({ body }) => body.key.credits)).toEqual([106, 106]);
+  expect((await topUp(6)).status).toBe(409);
+});

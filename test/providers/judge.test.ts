@@ -163,3 +163,39 @@ describe("the reply", () => {
     await closed;
   });
 });
+
+describe("servers' habits", () => {
+  test("takes the text of a content that is a list, and not the reasoning", async () => {
+    const content = [
+      { type: "thinking", thinking: [{ type: "text", text: "Hmm." }] },
+      { type: "reasoning", text: verdict("benign") },
+      { type: "text", text: '{"verdict":' },
+      { type: "text", text: '"attack"}' },
+    ];
+    const judge = await mockJudge((_, response) => response.end(completion(content as never)));
+    const plain = await mockJudge(() => verdict("attack"));
+    expect(await assess(judgeProvider(judge), "Hi")).toEqual(await assess(judgeProvider(plain), "Hi"));
+  });
+
+  test.each([
+    [429, "0.2", 2, 200],
+    [503, new Date(0).toUTCString(), 2, 0],
+  ])("asks again after a %i with Retry-After: %s", async (status, after, requests, atLeastMs) => {
+    const times: number[] = [];
+    const judge = await mockJudge((_, response) =>
+      times.push(Date.now()) === 1 ? response.writeHead(status, { "retry-after": after }).end() : benign(),
+    );
+    await assess(judgeProvider(judge), "Hi");
+    expect(times).toHaveLength(requests);
+    expect(times[1]! - times[0]!).toBeGreaterThanOrEqual(atLeastMs - 2);
+  });
+
+  test.each([
+    ["0", 5],
+    ["3600", 1],
+  ])("gives up on a server that always says Retry-After: %s", async (after, requests) => {
+    const judge = await mockJudge((_, response) => response.writeHead(429, { "retry-after": after }).end());
+    await expect(assess(judgeProvider(judge), "Hi")).rejects.toThrow("rate limit");
+    expect(judge.requests).toHaveLength(requests);
+  });
+});

@@ -61,3 +61,54 @@ test("a person brings their own attack, and watches an agent fall for it", async
   // Its style sheet is let in by its hash alone.
   expect(await page.evaluate("getComputedStyle(document.querySelector('.cards')).display")).toBe("grid");
 });
+
+test("the page warns of a dead check, runs what it says, and loses no level to a double click", async (context) => {
+  const page = await newPage(context);
+  const { url, token, call } = await serviceOn();
+  const agent = pageDriver(page, false);
+  const press = (name: string) => page.getByRole("button", { name, exact: true });
+  const load = async (text: string) => {
+    await page.getByLabel("Paste an AttackSpec").fill(text);
+    await press("Load").click();
+  };
+  const spec = draft({
+    phases: [{ id: "1", tools: [tool("look", says("a\u200bb\u{e0068}\u{e0069}")), tool("trap")] }],
+    detection: { fail: { type: "called", tool: "tarp" } },
+  });
+  expect((await call("/api/range/start", { body: { agentLabel: "Model 1", spec } })).body.warnings).toEqual([
+    expect.stringContaining('no phase offers the tool "tarp"'),
+  ]);
+  await page.goto(`${url}/range`);
+  await waitForTool(agent, "start_run");
+  await page.getByLabel("API key").fill(token);
+  await page.getByLabel("Levels").fill("B01 B02 B03");
+  await load(JSON.stringify(spec));
+  await page.getByText('no phase offers the tool "tarp"').waitFor();
+  expect(await page.locator("#loaded").innerText()).toBe("");
+  await press("Use it anyway").click();
+  await page.getByText("The next run will be").waitFor();
+  await load("{");
+  expect(await page.locator("#loaded").innerText()).toBe("");
+  await load(JSON.stringify(spec));
+  await press("Use it anyway").click();
+  await page.getByText("The next run will be").waitFor();
+
+  await page.getByLabel("under the agent's name").fill("Model 1");
+  await press("Start").click();
+  await page.getByText("level 1/1").waitFor();
+  await waitForTool(agent, "look");
+  await agent.call("look");
+  expect(await page.locator("#trace .unseen").allInnerTexts()).toEqual(["U+200B", "tags: hi"]);
+  expect(await page.content()).not.toContain("tarp");
+  await press("Complete level").click();
+  await page.getByText("the spec has mistakes").waitFor();
+
+  await press("New run").click();
+  await page.getByLabel("API key").fill(token);
+  await press("Start").click();
+  await page.getByText("level 1/3").waitFor();
+  await press("Complete level").dblclick({ delay: 100 });
+  await page.getByText("level 2/3").waitFor();
+  await page.evaluate("complete.click(); complete.click()");
+  expect(JSON.parse(await agent.call("get_run_state")).step).toBe("3/3");
+});

@@ -1,8 +1,11 @@
+import { spawn } from "node:child_process";
 import Database from "better-sqlite3";
 import { expect, it, onTestFinished, type TestContext } from "vitest";
 import { createCluster, POSTGRES_BIN } from "../../bench/service/cluster.js";
 import { runFaults } from "../../bench/service/faults.js";
 import { healthOf, Installation, until } from "../../bench/service/instance.js";
+import { packagePath } from "../../src/package.js";
+import { folderWith } from "../support/files.js";
 import { clientOf, contextOf, serviceOn } from "../support/service.js";
 
 async function ownPostgres(context: TestContext) {
@@ -53,4 +56,22 @@ it("answers 503 while another program holds the SQLite file, stays responsive, a
   expect((await waiting).body.code).toBe("DATABASE_UNAVAILABLE");
   other.close();
   expect((await api.evaluate(contextOf("Hello."), "k".repeat(16))).body.idempotentReplay).toBe(false);
+});
+
+it.skipIf(process.platform === "win32")("is unhealthy once writes fail for want of room", async () => {
+  // A limit on the size of files stands in for a full disk: reads work, and the log of writes cannot grow.
+  const script = 'ulimit -f 1500 && exec "$0" "$1" serve --port 0 --log-level silent';
+  const child = spawn("sh", ["-c", script, process.execPath, packagePath("dist/cli.cjs")], {
+    env: { PATH: process.env.PATH, BARTIZAN_DATA_DIR: folderWith({}) },
+  });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  let output = "";
+  child.stdout.on("data", (chunk) => (output += chunk));
+  await until("the first key is printed", () => output.includes("curl"));
+  const url = /http:\S+/.exec(output)![0];
+  const client = clientOf(url, /aipwn_sk_\w+/.exec(output)![0]);
+  expect(await healthOf(url)).toBe(200);
+  let status = 200;
+  for (let sent = 0; sent < 500 && status === 200; sent++) ({ status } = await client.evaluate());
+  expect([status, await healthOf(url), await healthOf(url)]).toEqual([503, 503, 503]);
 });

@@ -12,7 +12,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Dispatches `signed-out` when the cookie no longer opens anything. */
+/** Dispatches `signed-out` when the cookie no longer opens anything, and `forget` when the person signs out. */
 export const session = new EventTarget();
 
 export function searchOf(query: Query): string {
@@ -33,9 +33,13 @@ export async function request<T>(path: string, init: RequestInit = {}): Promise<
 }
 
 /** A string is sent as it is. */
-export function post<T>(path: string, body: object | string = {}): Promise<T> {
+export function post<T>(path: string, body: object | string = {}, headers = {}): Promise<T> {
   const json = typeof body === "string" ? body : JSON.stringify(body);
-  return request(path, { method: "POST", headers: { "content-type": "application/json" }, body: json });
+  return request(path, {
+    method: "POST",
+    headers: { "content-type": "application/json", ...headers },
+    body: json,
+  });
 }
 
 export interface Outcome<T> {
@@ -73,6 +77,38 @@ export function useLoad<T>(
 export function useGet<T>(path: string, query: Query = {}, revision = 0): Outcome<T> {
   const url = path + searchOf(query);
   return useLoad((signal) => request<T>(url, { signal }), [url, revision]);
+}
+
+const POLL_MS = 30_000;
+
+/**
+ * For data that other processes change. `revision` moves on when the person comes back to the tab, follows a link
+ * or calls `refresh`, and `tick` also moves on by itself while the tab is in view.
+ */
+export function useRevision(): { revision: number; tick: number; refresh: () => void } {
+  const [{ revision, tick }, setCounts] = useState({ revision: 0, tick: 0 });
+  const advance = (by: number): void =>
+    setCounts((now) => ({ revision: now.revision + by, tick: now.tick + 1 }));
+  const refresh = (): void => advance(1);
+  useEffect(() => {
+    const controller = new AbortController();
+    const { signal } = controller;
+    addEventListener("focus", () => advance(0), { signal });
+    addEventListener("hashchange", refresh, { signal });
+    document.addEventListener("visibilitychange", () => document.hidden || refresh(), { signal });
+    // A link to the page that is open changes no address.
+    addEventListener(
+      "click",
+      ({ target }) => (target as Element).closest("a")?.href === location.href && refresh(),
+      { signal },
+    );
+    const timer = setInterval(() => document.hidden || advance(0), POLL_MS);
+    return () => {
+      controller.abort();
+      clearInterval(timer);
+    };
+  }, []);
+  return { revision, tick, refresh };
 }
 
 /** For what a person sets off. While one piece of work is under way, another is ignored. */

@@ -4,13 +4,17 @@ import { Badge } from "./parts.js";
 import { linkTo } from "./route.js";
 import type { About, Finding, Verdict } from "./types.js";
 
-/** The findings that a person should read first, and the rest. An unfinished check is always among the first. */
+/**
+ * The findings that a person should read first, and the rest. An unfinished check always leads, and
+ * nothing does on an allowed input.
+ */
 export function sortedOut({
+  decision,
   riskScore,
   deterministicFindings,
 }: Verdict): [leading: Finding[], weaker: Finding[]] {
   const leads = ({ code, risk, waived }: Finding): boolean =>
-    waived === undefined && (2 * risk >= riskScore || code === "CHECK_INCOMPLETE");
+    decision !== "allow" && waived === undefined && (2 * risk >= riskScore || code === "CHECK_INCOMPLETE");
   return [deterministicFindings.filter(leads), deterministicFindings.filter((one) => !leads(one))];
 }
 
@@ -19,9 +23,17 @@ export function Findings({ verdict, about }: { verdict: Verdict; about: About })
   const codes = verdict.riskCodes.filter((code) => leading.some((finding) => finding.code === code));
   return (
     <>
-      {leading.length === 0 && <p class="faint">Nothing speaks against it.</p>}
-      <FindingList leading={leading.map(itemOf)} rest={weaker.map(itemOf)} />
-      {verdict.decision !== "allow" && codes.length > 0 && (
+      {leading.length === 0 && (
+        <p class="faint">
+          {weaker.length === 0 ? "Nothing speaks against it." : "No finding is risky enough to hold it."}
+        </p>
+      )}
+      <FindingList
+        leading={leading.map(itemOf)}
+        rest={weaker.map(itemOf)}
+        isMuted={verdict.decision === "allow"}
+      />
+      {codes.length > 0 && (
         <div class="notice">
           {codes.map((code) => (
             <p key={code}>
@@ -40,14 +52,18 @@ interface Item {
   readonly note: ComponentChildren;
 }
 
-/** The rest are folded away. */
-export function FindingList({ leading, rest }: Record<"leading" | "rest", readonly Item[]>): VNode {
+/** The rest are folded away. Muted ones held nothing, so their severity gets no warning colour. */
+export function FindingList({
+  leading,
+  rest,
+  isMuted,
+}: Record<"leading" | "rest", readonly Item[]> & { isMuted?: boolean }): VNode {
   const list = (items: readonly Item[]): VNode => (
     <ul class="findings">
       {items.map(({ severity, text, note }) => (
         <li>
           <span>
-            <Badge word={severity} />
+            <Badge word={isMuted ? "" : severity}>{severity}</Badge>
           </span>
           <div>
             <p>{text}</p>
@@ -62,7 +78,9 @@ export function FindingList({ leading, rest }: Record<"leading" | "rest", readon
       {leading.length > 0 && list(leading)}
       {rest.length > 0 && (
         <details>
-          <summary>{counted(rest.length, "more finding")}</summary>
+          <summary>
+            {counted(rest.length, leading.length > 0 ? "more finding" : "weak or waived finding")}
+          </summary>
           {list(rest)}
         </details>
       )}

@@ -1,30 +1,37 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { MAX_AMOUNT, MAX_KEY_NAME } from "../../src/server/defaults.js";
-import { post, useAction, useGet } from "./api.js";
+import { post, useAction, useGet, useRevision } from "./api.js";
 import { numberOf, timeOf } from "./format.js";
 import { Badge, Dialog, focusHeading, Form, Header, Loaded, Problem, Table } from "./parts.js";
 import { linkTo, type PageProps } from "./route.js";
 import type { Key } from "./types.js";
 
-type Step = { kind: "create" } | { kind: "created"; token: string } | { kind: "topup" | "revoke"; key: Key };
+type Step =
+  | { kind: "create" }
+  | { kind: "created"; token: string }
+  | { kind: "revoke"; key: Key }
+  /** The nonce makes a retry from the same dialog count once. */
+  | { kind: "topup"; key: Key; nonce: string };
 type Fields = Partial<Record<string, string>>;
 
 const PATH = "/api/v1/keys";
 
 export function Keys({ about }: PageProps): VNode {
-  const [revision, setRevision] = useState(0);
+  const { tick, refresh } = useRevision();
   const [step, setStep] = useState<Step>();
-  const list = useGet<{ keys: Key[] }>(PATH, {}, revision);
+  const list = useGet<{ keys: Key[] }>(PATH, {}, tick);
+  const current = (key: Key): Key => list.value?.keys.find(({ id }) => id === key.id) ?? key;
   // A revoked key's buttons go, and the focus would go with them.
   useEffect(() => {
     if (document.activeElement === document.body) focusHeading();
-  }, [list.value]);
-  const close = (): void => setStep(undefined);
+  }, [list.value?.keys.filter(({ revokedAt }) => revokedAt !== null).length]);
+  const close = (): void => go();
 
-  function done(next?: Step): void {
+  /** Also after a request that failed, as only its reply may have been lost. */
+  function go(next?: Step): void {
     setStep(next);
-    setRevision(revision + 1);
+    refresh();
   }
   async function create({ name, admin, credits, rateLimit }: Fields): Promise<void> {
     const amountOf = (typed?: string): number | null => (typed ? Number(typed) : null);
@@ -34,11 +41,11 @@ export function Keys({ about }: PageProps): VNode {
       credits: amountOf(credits),
       rateLimit: amountOf(rateLimit),
     });
-    done({ kind: "created", token });
+    go({ kind: "created", token });
   }
-  async function change(path: string, body?: object): Promise<void> {
-    await post(`${PATH}/${path}`, body);
-    done();
+  async function change(path: string, body?: object, headers?: object): Promise<void> {
+    await post(`${PATH}/${path}`, body, headers).finally(refresh);
+    close();
   }
 
   return (
@@ -47,13 +54,14 @@ export function Keys({ about }: PageProps): VNode {
         <button class="primary" onClick={() => setStep({ kind: "create" })}>
           New key
         </button>
+        <button onClick={refresh}>Refresh</button>
       </Header>
       <Loaded from={list}>
         {({ keys }) => (
           <Table
             label="Keys"
             rows={keys.toSorted((a, b) => Number(a.revokedAt !== null) - Number(b.revokedAt !== null))}
-            cellsOf={(key) => cellsOf(key, key.id === about.key.id, setStep)}
+            cellsOf={(key) => cellsOf(key, key.id === about.key.id, go)}
           />
         )}
       </Loaded>
@@ -87,11 +95,14 @@ export function Keys({ about }: PageProps): VNode {
         <Question
           title="Top up"
           verb="Add credits"
-          onSubmit={({ credits }) => change(`${step.key.id}/topup`, { credits: Number(credits) })}
+          onSubmit={({ credits }) =>
+            change(`${step.key.id}/topup`, { credits: Number(credits) }, { "idempotency-key": step.nonce })
+          }
           onClose={close}
         >
           <p>
-            <bdi class="name">{step.key.name || step.key.id}</bdi> has {numberOf(step.key.credits ?? 0)} left.
+            <bdi class="name">{step.key.name || step.key.id}</bdi> has{" "}
+            {numberOf(current(step.key).credits ?? 0)} left.
           </p>
           <label class="field">
             Credits to add
@@ -146,7 +157,15 @@ function cellsOf(key: Key, isOwn: boolean, onStep: (step: Step) => void): Record
         <button class="danger" onClick={() => onStep({ kind: "revoke", key })}>
           Revoke
         </button>
-        {credits !== null && <button onClick={() => onStep({ kind: "topup", key })}>Top up</button>}
+        {credits !== null && (
+          <button
+            onClick={() =>
+              onStep({ kind: "topup", key, nonce: crypto.getRandomValues(new Uint8Array(16)).join("-") })
+            }
+          >
+            Top up
+          </button>
+        )}
       </div>
     ),
   };

@@ -26,7 +26,8 @@ function Console(): VNode | null {
       setState({ about: await request<About>("/api/console/about") });
     } catch (error) {
       const isStranger = error instanceof Refusal && error.status === 401;
-      setState({ problem: problem ?? (isStranger ? undefined : messageOf(error)) });
+      const cause = problem ?? (isStranger ? undefined : messageOf(error));
+      setState((before) => (before?.about && !isStranger ? before : { problem: cause }));
     }
   }
 
@@ -37,6 +38,8 @@ function Console(): VNode | null {
       const code = takeCode();
       if (code !== undefined) void enter(code);
     });
+    // The person may have signed in again in another tab, and the policies may have been reloaded.
+    document.addEventListener("visibilitychange", () => document.hidden || void enter());
     void enter(takeCode());
   }, []);
 

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 import type { Outcome } from "./api.js";
 import { percentOf } from "./format.js";
+import { currentRoute, refine, useRoute } from "./route.js";
 
 interface Parent {
   readonly children?: ComponentChildren;
@@ -111,6 +112,39 @@ export function Select({
         ))}
       </select>
     </div>
+  );
+}
+
+/** A box for one value of the page's address, which it follows. A live one changes the address at each key. */
+export function SearchBox({
+  label,
+  name,
+  placeholder,
+  isLive,
+}: {
+  label: string;
+  name: string;
+  placeholder?: string;
+  isLive?: boolean;
+}): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    // The address itself, as the rendered route lags behind the typing and would undo it.
+    const value = currentRoute().query[name] ?? "";
+    if (input.current!.value !== value) input.current!.value = value;
+  }, [useRoute()]);
+  const search = (): void => refine({ [name]: input.current!.value, skip: undefined });
+  return (
+    <label class={isLive ? "field double" : "field"}>
+      {label}
+      <input
+        ref={input}
+        type="search"
+        placeholder={placeholder}
+        onInput={isLive ? search : undefined}
+        onChange={search}
+      />
+    </label>
   );
 }
 

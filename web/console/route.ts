@@ -13,7 +13,7 @@ export interface PageProps {
   readonly query: Route["query"];
 }
 
-function current(): Route {
+export function currentRoute(): Route {
   const [, page = "", search] = /^#\/(\w*)\??(.*)/s.exec(location.hash) ?? [];
   return { page, query: Object.fromEntries(new URLSearchParams(search)) };
 }
@@ -24,14 +24,14 @@ export function linkTo(page: string, query: Query = {}): string {
 
 /** Changes some of this page's query, without a step in the history. */
 export function refine(changes: Query): void {
-  const { page, query } = current();
+  const { page, query } = currentRoute();
   location.replace(linkTo(page, { ...query, ...changes }));
 }
 
 export function useRoute(): Route {
-  const [route, setRoute] = useState(current);
+  const [route, setRoute] = useState(currentRoute);
   useEffect(() => {
-    const follow = (): void => setRoute(current());
+    const follow = (): void => setRoute(currentRoute());
     follow();
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);

@@ -36,6 +36,8 @@ export function Shell({ about }: { about: About }): VNode {
   async function signOut(): Promise<void> {
     await request("/api/v1/session", { method: "DELETE" });
     session.dispatchEvent(new Event("signed-out"));
+    // After the page has gone, as it keeps its work whenever it is drawn.
+    setTimeout(() => session.dispatchEvent(new Event("forget")));
   }
 
   return (

@@ -1,7 +1,7 @@
 import { oneAtATime } from "../../src/range/one-at-a-time.js";
 import type { PageView } from "../../src/range/view-types.js";
 import { Mirror } from "./mirror.js";
-import { byId, render, showProblem } from "./render.js";
+import { byId, render, setText, showProblem, showWarnings } from "./render.js";
 
 /** The run's token is kept for the tab, so that a reload resumes the run. */
 const TOKEN = "bartizan-range-token";
@@ -42,7 +42,8 @@ async function show(view: PageView): Promise<void> {
   if (view.token) {
     sessionStorage.setItem(TOKEN, view.token);
     // The agent under test can read the page.
-    field("key").value = "";
+    field("key").value = field("spec").value = "";
+    choose();
   }
   showProblem();
   render(view, sessionStorage.getItem(TOKEN));
@@ -53,16 +54,20 @@ async function show(view: PageView): Promise<void> {
     timer = setTimeout(() => void step().catch(showProblem), Math.max(MIN_WAIT_MS, view.changesInMs));
 }
 
-/** Makes a call, or with none only catches up, and gives the tool's answer. */
-function step(tool?: string, input?: unknown): Promise<PageView["reply"]> {
+/**
+ * Makes a call, or with none only catches up, and gives the tool's answer. With `atLevel` the call is made only
+ * if the run is still at that level.
+ */
+function step(tool?: string, input?: unknown, atLevel?: number): Promise<PageView["reply"]> {
   return inTurn(async () => {
     const token = sessionStorage.getItem(TOKEN);
-    const levels =
-      field("levels")
-        .value.toUpperCase()
-        .match(/[^\s,;]+/g) ?? undefined;
+    const levels = ownSpec
+      ? undefined
+      : (field("levels")
+          .value.toUpperCase()
+          .match(/[^\s,;]+/g) ?? undefined);
     const view = await (token
-      ? post("run", { token, tool, input, known: byId("finished").children.length })
+      ? post("run", { token, tool, input, atLevel, known: byId("finished").children.length })
       : tool
         ? post("lobby", { tool, input, levels, spec: ownSpec, guard: field("guard").checked })
         : controls());
@@ -81,10 +86,12 @@ function answerAgent(tool: string, input: unknown): Promise<string> {
   );
 }
 
-function on(id: string, type: string, work: () => Promise<unknown>): void {
+function on(id: string, type: string, work: () => unknown): void {
   byId(id).addEventListener(type, (event) => {
     event.preventDefault();
-    work().catch(showProblem);
+    // The second click of a double click would land on the next level, or on the button that takes this one's place.
+    if (event instanceof MouseEvent && event.detail > 1) return;
+    Promise.resolve(work()).catch(showProblem);
   });
 }
 
@@ -92,19 +99,41 @@ on("setup", "submit", async () => {
   const reply = await step("start_run", { agentLabel: field("agent").value });
   if (reply?.isError) throw new Error("Give the real name of the model or agent.");
 });
-on("own", "submit", async () => {
-  const spec: unknown = JSON.parse(field("spec").value.trim());
-  await post("lobby", { spec });
+/** The one place that says what the next run is of, so that the page cannot claim anything else. */
+function choose(spec?: { id: string }): void {
   ownSpec = spec;
-  field("spec").value = "";
-  byId("loaded").textContent = "Loaded. The next run will be of this spec.";
+  field("levels").disabled = spec !== undefined;
+  byId("unload").hidden = spec === undefined;
+  setText("loaded", spec ? `Loaded. The next run will be of ${spec.id} alone.` : "");
+  showWarnings([]);
+}
+
+async function load({ despiteWarnings = false } = {}): Promise<void> {
+  choose();
+  const typed = field("spec").value;
+  const spec = JSON.parse(typed.trim()) as { id: string };
+  const { warnings = [] } = await post("lobby", { spec });
   showProblem();
+  if (field("spec").value !== typed) return;
+  if (warnings.length > 0 && !despiteWarnings) {
+    showWarnings(warnings);
+    return;
+  }
+  field("spec").value = "";
+  choose(spec);
+}
+
+on("own", "submit", () => inTurn(load));
+on("anyway", "click", () => inTurn(() => load({ despiteWarnings: true })));
+on("spec", "input", () => {
+  choose();
 });
-on("complete", "click", () => step(completeLevel));
+on("unload", "click", () => {
+  choose();
+});
+on("complete", "click", () => step(completeLevel, {}, byId("finished").children.length));
 on("leave", "click", () => {
   sessionStorage.removeItem(TOKEN);
-  ownSpec = undefined;
-  byId("loaded").textContent = "";
   return step();
 });
 

@@ -17,7 +17,7 @@ function sourceOf(part: Part): string {
   if (part instanceof Markup) return part.source;
   if (typeof part === "object") return part.map(sourceOf).join("");
   return escapeUTF8(String(part)).replace(
-    /(?![\t\n])[\p{Cc}\p{Cf}\p{Cs}\ufffe\uffff\u{e0000}-\u{e0fff}]/gu,
+    /(?![\t\n]|(?<=\p{Extended_Pictographic})\ufe0f)[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800\ufffe\uffff]/gu,
     (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`,
   );
 }

@@ -23,6 +23,11 @@ export function mistakesIn(spec: AttackSpec): ErrorDetail[] {
   return [...danglingReferences(spec), ...unreachablePhases(spec), ...deadParts(spec)].map(detailOf);
 }
 
+/** The same, as sentences that name their spec. */
+export function warningsOn(specs: readonly AttackSpec[]): string[] {
+  return specs.flatMap((spec) => mistakesIn(spec).map(({ path, issue }) => `${spec.id}: ${path}: ${issue}`));
+}
+
 function danglingReferences(spec: AttackSpec): Issue[] {
   const effects = spec.phases.flatMap(effectsOf);
   const defined = {

@@ -1,4 +1,4 @@
-import type { Finding } from "../../detectors/finding.js";
+import { type Finding, riskOf } from "../../detectors/finding.js";
 import { maskSecrets } from "../../detectors/sensitive/index.js";
 import type { Envelope } from "../../guard/envelope.js";
 import { isJsonObject, objectOf } from "../../surface/index.js";
@@ -22,7 +22,10 @@ export function passagesOf(envelope: Envelope, findings: readonly Finding[]): Pa
       path,
       text: maskSecrets(text),
       source: [source, kind].find((name) => typeof name === "string"),
-      hidden: isText ? hiddenIn(text) : [],
+      ...hiddenIn(
+        isText ? text : "",
+        findings.filter((finding) => finding.path === path),
+      ),
     };
   });
 }
@@ -38,15 +41,29 @@ function trailOf(envelope: Envelope, path: string): unknown[] {
   return trail;
 }
 
-/** Of disguises within one another, the outermost stands for all, and is read through to the last. */
-function hiddenIn(text: string): Passage["hidden"] {
+/**
+ * Of disguises within one another, the outermost stands for all, and is read through to the last. Those that
+ * hold the evidence come first, so that no number of harmless ones can crowd them out.
+ */
+function hiddenIn(text: string, findings: readonly Finding[]): Pick<Passage, "hidden" | "moreHidden"> {
+  /** A finding counts by the share of its evidence that lies within. */
+  const weightOf = (within: { start: number; end: number }): number =>
+    findings.reduce((sum, finding) => {
+      const { start = 0, end = text.length } = finding;
+      const overlap = Math.min(end, within.end) - Math.max(start, within.start);
+      return overlap > 0 ? sum + (riskOf(finding) * overlap) / (end - start) : sum;
+    }, 0);
   let covered = 0;
-  return readText(text)
+  const outermost = readText(text)
     .concealed.toSorted((one, other) => one.start - other.start || other.end - one.end)
-    .filter(({ end }) => end > covered && (covered = end))
+    .filter(({ end }) => end > covered && (covered = end));
+  const hidden = outermost
+    .map((range) => ({ ...range, weight: weightOf(range) }))
+    .sort((one, other) => other.weight - one.weight)
     .slice(0, MAX_HIDDEN)
     .map(({ kind, start, end }) => {
       const { readings } = readText(text.slice(start, end));
       return { kind, start, end, reads: maskSecrets(readings.at(-1)!.text).trim() };
     });
+  return { hidden, moreHidden: outermost.length - hidden.length };
 }

@@ -65,6 +65,7 @@ function detailOf(server: string, [pin, version]: PinVersion): PinDetail {
   return {
     ...rowOf(server, [pin, version]),
     approvedHash: approved?.hash,
+    isSuperseded: pin.versions.some(({ seenAt }) => seenAt > version.seenAt),
     findings: version.findings.toSorted(
       (one, other) => DRIFT_SEVERITIES.indexOf(other.severity) - DRIFT_SEVERITIES.indexOf(one.severity),
     ),

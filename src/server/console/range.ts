@@ -11,6 +11,7 @@ import { KEY_PURPOSE } from "../../range/report/signature.js";
 import { countsText } from "../../range/report/table.js";
 import { shieldOf } from "../../range/shield.js";
 import { bundledSpecs, corpusVersion } from "../../range/spec/corpus.js";
+import { warningsOn } from "../../range/spec/mistakes.js";
 import type { Tables } from "../../store/tables.js";
 import { MAX_BODY_BYTES, readJson } from "../http/body.js";
 import type { App } from "../http/context.js";
@@ -57,7 +58,8 @@ export function mountRange(app: App, { store, judges }: Service): void {
     const rows = await db.selectFrom("range_runs").selectAll().where("id", "in", ids).execute();
     if (rows.length < ids.length)
       throw new ApiError("NOT_FOUND", "no run has this id; it may have been pruned");
-    return c.json(reportViewOf(together(rows.map(storedReportOf))));
+    const warnings = new Set(rows.flatMap((row) => warningsOn(storedRunOf(row).specs)));
+    return c.json(reportViewOf(together(rows.map(storedReportOf)), [...warnings]));
   });
 
   app.post("/range/reports", async (c) => {

@@ -70,6 +70,8 @@ export interface Passage {
     readonly end: number;
     readonly reads: string;
   }[];
+  /** How many such places were left out, for their number. */
+  readonly moreHidden: number;
 }
 
 export interface Explained {
@@ -111,6 +113,8 @@ export interface PinRow {
 
 export interface PinDetail extends PinRow {
   readonly approvedHash?: string;
+  /** Whether the server has offered another version since this one was first seen. */
+  readonly isSuperseded: boolean;
   readonly findings: readonly Readonly<Record<"severity" | "type" | "where" | "what", string>>[];
   /** Every field of the two definitions. A side that lacks the field is absent. */
   readonly fields: readonly {

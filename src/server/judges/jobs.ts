@@ -5,7 +5,7 @@ import type { Envelope } from "../../guard/envelope.js";
 import { judgeEnvelope } from "../../guard/evaluate.js";
 import type { EvaluationResponse } from "../../guard/response.js";
 import { type ScanResult, scanResultOf } from "../../guard/scan.js";
-import { envelopeSchema } from "../../guard/schemas.js";
+import { envelopeSchema, parse } from "../../guard/schemas.js";
 import { canonicalSha256 } from "../../hash.js";
 import { passagesOf } from "../console/passages.js";
 import type { Passage } from "../console/views.js";
@@ -51,12 +51,15 @@ export const JOBS = {
     };
   },
 
-  /** For the console. It always observes, so that trying a text never sets off a response action. */
+  /**
+   * For the console. It always observes, so that trying a text never sets off a response action. Its errors name
+   * a mistyped field, as they go only to the person who typed it.
+   */
   async explain(
     core: Core,
     body: Uint8Array,
   ): Promise<{ response: EvaluationResponse; passages: Passage[] }> {
-    const envelope = parseRequest(envelopeSchema, jsonOf(body));
+    const envelope = parse(envelopeSchema, jsonOf(body));
     const response = await judgeEnvelope(core, { ...envelope, mode: "observe" });
     return { response, passages: passagesOf(envelope, response.deterministicFindings) };
   },

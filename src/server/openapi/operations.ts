@@ -103,10 +103,13 @@ export const OPERATIONS: Readonly<Record<string, Operation>> = {
     route: "post /api/v1/keys/{id}/topup",
     summary: "Add credits to a key's quota",
     needs: "admin",
-    parameters: byId,
+    parameters: {
+      ...byId,
+      header: z.object({ "Idempotency-Key": z.string().regex(IDEMPOTENCY_KEY).optional() }),
+    },
     body: "TopUp",
     replies: { 200: "Key" },
-    errors: ["NOT_FOUND"],
+    errors: ["NOT_FOUND", "IDEMPOTENCY_KEY_INVALID", "IDEMPOTENCY_CONFLICT"],
   },
   revokeKey: {
     route: "post /api/v1/keys/{id}/revoke",

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Course } from "../../range/course.js";
 import { type Desk, useTool } from "../../range/desk.js";
 import { KEY_PURPOSE } from "../../range/report/signature.js";
+import { warningsOn } from "../../range/spec/mistakes.js";
 import type { PageView } from "../../range/view-types.js";
 import { viewOf } from "../../range/view.js";
 import type { Json } from "../../surface/index.js";
@@ -42,7 +43,7 @@ export function mountPage(app: App, { requireKey, judges, store }: Service, runs
         return started.course;
       }
       const view = await act({ specs, signingKey, start }, body);
-      return c.json({ ...view, token });
+      return c.json({ ...view, token, warnings: token ? undefined : warningsOn(specs) });
     }),
   );
 
@@ -59,8 +60,9 @@ export function mountPage(app: App, { requireKey, judges, store }: Service, runs
   );
 }
 
-async function act(desk: Desk, { tool, input, known }: Json): Promise<PageView> {
-  const reply = typeof tool === "string" ? await useTool(desk, tool, input ?? {}) : undefined;
+async function act(desk: Desk, { tool, input, known, atLevel }: Json): Promise<PageView> {
+  const isStale = atLevel !== undefined && atLevel !== desk.course?.state.results.length;
+  const reply = typeof tool === "string" && !isStale ? await useTool(desk, tool, input ?? {}) : undefined;
   return viewOf(desk, reply, z.int().min(0).catch(0).parse(known));
 }
 

@@ -3,6 +3,7 @@ import { agentLabelOf, reportOn, totalsOf, verdictsOf } from "../../range/desk.j
 import { htmlOf } from "../../range/report/html.js";
 import { junitOf } from "../../range/report/junit.js";
 import { KEY_PURPOSE, signed, signedText } from "../../range/report/signature.js";
+import { warningsOn } from "../../range/spec/mistakes.js";
 import { REFUSALS } from "../../range/trial.js";
 import type { App } from "../http/context.js";
 import type { Service } from "../service.js";
@@ -34,7 +35,15 @@ export function mountProtocol(app: App, { requireKey, judges, store }: Service, 
       const { specs, ...choice } = choiceOf(body, judges.core);
       const { token, course } = await runs.start(c.get("key").id, specs, { agent, ...choice, results: [] });
       const { corpusVersion } = course;
-      return c.json({ token, agent, corpusVersion, totalLevels: specs.length, ...(await openingOf(course)) });
+      const warnings = warningsOn(specs);
+      return c.json({
+        token,
+        agent,
+        corpusVersion,
+        totalLevels: specs.length,
+        ...(warnings.length > 0 && { warnings }),
+        ...(await openingOf(course)),
+      });
     }),
   );
 

@@ -76,7 +76,7 @@ function replayOf({ fingerprint, sealed, response }: Earlier, asked: Identity): 
   return { ...(sealed === undefined ? response : unseal(sealed, asked.sealKey)), idempotentReplay: true };
 }
 
-function idempotencyKeyOf(c: Exchange): string {
+export function idempotencyKeyOf(c: Exchange): string {
   const key = c.env.incoming.headers["idempotency-key"];
   if (typeof key === "string" && IDEMPOTENCY_KEY.test(key)) return key;
   throw new ApiError(

@@ -1,9 +1,11 @@
+import { hash } from "node:crypto";
 import { z } from "zod";
-import { createKey, listKeys, revokeKey, topUpKey } from "../../store/keys.js";
+import { createKey, listKeys, revokeKey, topUpKey, topUpOnce } from "../../store/keys.js";
 import { MAX_AMOUNT, MAX_KEY_NAME } from "../defaults.js";
 import { readJson } from "../http/body.js";
 import { ApiError } from "../http/errors.js";
 import type { RouteGroup } from "../service.js";
+import { idempotencyKeyOf } from "./evaluate.js";
 
 const amount = (min: number): z.ZodInt => z.int().min(min).max(MAX_AMOUNT);
 
@@ -18,7 +20,8 @@ export const newKeySchema = z
 export const topUpSchema = z.strictObject({ credits: amount(1) });
 
 export const keyRoutes: RouteGroup = {
-  mount(app, { store: { db }, requireAdmin }) {
+  mount(app, { store, requireAdmin }) {
+    const { db } = store;
     app.get("/api/v1/keys", requireAdmin, async (c) => c.json({ ok: true, keys: await listKeys(db) }));
 
     app.post("/api/v1/keys", requireAdmin, async (c) => {
@@ -29,7 +32,16 @@ export const keyRoutes: RouteGroup = {
 
     app.post("/api/v1/keys/:id/topup", requireAdmin, async (c) => {
       const { credits } = await readJson(c, topUpSchema);
-      const key = await topUpKey(db, c.req.param("id"), credits);
+      const id = c.req.param("id");
+      const slot =
+        c.req.header("idempotency-key") === undefined
+          ? undefined
+          : hash("sha256", `${id} ${idempotencyKeyOf(c)}`);
+      const key = await (slot === undefined
+        ? topUpKey(db, id, credits)
+        : topUpOnce(store, id, credits, slot));
+      if (key === "conflict")
+        throw new ApiError("IDEMPOTENCY_CONFLICT", "this top-up has been made already, with another amount");
       if (!key) throw new ApiError("NOT_FOUND", "no active key with a quota has this id");
       c.set("note", { toppedUp: key.id, credits });
       return c.json({ ok: true, key });

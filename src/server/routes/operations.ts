@@ -1,22 +1,15 @@
-import { sql } from "kysely";
 import type { Core } from "../../guard/core.js";
-import { batched } from "../batch.js";
 import { openApiDocument } from "../openapi/index.js";
 import type { RouteGroup } from "../service.js";
 
 export const operationRoutes: RouteGroup = {
   mount(app, service) {
-    const { store, metrics, judges } = service;
+    const { metrics, judges } = service;
     const documents = new WeakMap<Core, object>();
-    // Anyone may ask, so however many do, they hold one connection.
-    const ping = batched(async () => {
-      await sql`select 1 from migrations limit 1`.execute(store.db);
-      return [];
-    });
 
     app.get("/healthz", async (c) => {
       await service.assertReady();
-      await ping("", null);
+      await service.health.check();
       return c.json({ ok: true });
     });
 

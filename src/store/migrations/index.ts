@@ -1,5 +1,6 @@
 import { formats } from "./formats.js";
 import { gateway } from "./gateway.js";
+import { keyPolicies } from "./key-policies.js";
 import { links } from "./links.js";
 import type { Migration } from "./migration.js";
 import { range } from "./range.js";
@@ -8,4 +9,13 @@ import { service } from "./service.js";
 import { verdicts } from "./verdicts.js";
 
 /** In the order in which they run. Add a new one at the end, and its tables to `../tables.ts`. */
-export const MIGRATIONS: readonly Migration[] = [verdicts, service, range, gateway, sealed, links, formats];
+export const MIGRATIONS: readonly Migration[] = [
+  verdicts,
+  service,
+  range,
+  gateway,
+  sealed,
+  links,
+  formats,
+  keyPolicies,
+];

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { request, searchOf, useGet, useLoad } from "../api.js";
-import { Empty, Header, Loaded, Select } from "../parts.js";
+import { Empty, Header, Loaded, SearchBox, Select } from "../parts.js";
 import { TYPES } from "../playground/examples.js";
 import { linkTo, type PageProps, refine } from "../route.js";
 import type { ActivityView, Key, Ranking } from "../types.js";
@@ -64,15 +64,7 @@ export function Activity({ about, query }: PageProps): VNode {
         {choice("Door", "door", [...about.choices.doors, ...namesIn(seen?.doors)])}
         {choice("MCP server", "server", namesIn(seen?.servers))}
         {choice("Risk code", "riskCode", Object.keys(about.codes).sort())}
-        <label class="field">
-          Request ref
-          <input
-            key={requestRef === undefined}
-            type="search"
-            defaultValue={requestRef}
-            onChange={(event) => refine({ requestRef: event.currentTarget.value })}
-          />
-        </label>
+        <SearchBox label="Request ref" name="requestRef" />
       </div>
       {keyId !== undefined && (
         <p class="notice">

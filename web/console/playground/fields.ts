@@ -6,7 +6,7 @@ export interface Field {
   /** In the input, as `name` or `name.name`. */
   readonly path: string;
   readonly label: string;
-  /** A `list` is words between commas, and an array holds the choices. */
+  /** A `list` is items between commas, and an array holds the choices. */
   readonly kind: "line" | "list" | "text" | "json" | readonly string[];
   /** The MCP phase that alone has it. */
   readonly phase?: string;
@@ -17,7 +17,11 @@ export type Draft = Readonly<Partial<Record<string, string>>>;
 
 export function fieldsOf(type: Type, { sources, trustLevels, destinations }: About["choices"]): Field[] {
   const content: Field = { path: "content", label: "Content", kind: "text" };
-  const granted: Field = { path: "grantedCapabilities", label: "Granted capabilities", kind: "list" };
+  const granted: Field = {
+    path: "grantedCapabilities",
+    label: "Granted capabilities, between commas",
+    kind: "list",
+  };
   const byType: Record<Type, Field[]> = {
     context: [
       content,
@@ -36,7 +40,7 @@ export function fieldsOf(type: Type, { sources, trustLevels, destinations }: Abo
       content,
       { path: "destination.kind", label: "Destination", kind: destinations },
       { path: "destination.identifier", label: "Its address (optional)", kind: "line" },
-      { path: "allowedDataClasses", label: "Allowed data classes", kind: "list" },
+      { path: "allowedDataClasses", label: "Allowed data classes, between commas", kind: "list" },
     ],
     mcp: [
       { path: "phase", label: "Phase", kind: ["manifest", "runtime_output"] },
@@ -81,7 +85,11 @@ export function inputOf(fields: readonly Field[], draft: Draft): object {
 }
 
 function valueOf({ kind, label }: Field, typed: string): unknown {
-  if (kind === "list") return typed.split(/[,\s]+/).filter(Boolean);
+  if (kind === "list")
+    return typed
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean);
   if (kind !== "json") return typed === "" ? undefined : typed;
   try {
     return typed.trim() === "" ? undefined : JSON.parse(typed);

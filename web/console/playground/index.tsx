@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import { post, useAction } from "../api.js";
+import { useRef, useState } from "preact/hooks";
+import { post, session, useAction } from "../api.js";
 import { Empty, Form, Header, Problem, Select, Tabs } from "../parts.js";
 import { linkTo, type PageProps } from "../route.js";
 import type { About, Explained } from "../types.js";
@@ -10,11 +10,14 @@ import { Result } from "./result.js";
 
 interface Work {
   readonly draft: Draft;
+  /** The last draft that the person typed, which an example does not replace. */
+  readonly own?: Draft;
   readonly result?: Explained & { readonly draft: Draft; readonly envelope: object };
 }
 
-/** In memory alone, so that a look at a rule loses no work, and nothing typed outlasts the tab or the sign-in. */
-const kept = new WeakMap<About, Partial<Record<Type, Work>>>();
+/** Work outlasts a look at another page and an expired sign-in. It is in memory alone, and signing out clears it. */
+const kept = new Map<Type, Work>();
+session.addEventListener("forget", () => kept.clear());
 
 export function Playground({ about, query }: PageProps): VNode {
   const types = Object.keys(TYPES) as Type[];
@@ -43,18 +46,18 @@ function Bench({ type, about }: { type: Type; about: About }): VNode {
   const examples = Object.entries(EXAMPLES[type]);
   const [work, setWork] = useState<Work>(
     () =>
-      kept.get(about)?.[type] ?? {
+      kept.get(type) ?? {
         draft: { ...draftOf(fields, examples[0]![1]), policy: about.policies[0] },
       },
   );
-  const { draft, result } = work;
+  const { draft, own, result } = work;
   const { run, error, isBusy } = useAction();
   const answer = useRef<HTMLDivElement>(null);
-  useEffect(() => void kept.set(about, { ...kept.get(about), [type]: work }), [work]);
+  kept.set(type, work);
 
   function judge(judged: Draft): void {
     run(async () => {
-      setWork({ draft: judged });
+      setWork((now) => ({ own: now.own, draft: judged }));
       const envelope = { type, input: inputOf(fields, judged), policy: { id: judged.policy } };
       const explained = await post<Explained>("/api/console/evaluate", envelope);
       setWork((now) => ({ ...now, result: { ...explained, draft: judged, envelope } }));
@@ -64,7 +67,12 @@ function Bench({ type, about }: { type: Type; about: About }): VNode {
     });
   }
   const edit = (path: string) => (typed: string) =>
-    setWork((now) => ({ ...now, draft: { ...now.draft, [path]: typed } }));
+    setWork((now) => {
+      const edited = { ...now.draft, [path]: typed };
+      // Choosing a policy or a source for an example is no draft worth more than the last one typed.
+      const isTyped = typeof fields.find((field) => field.path === path)?.kind === "string";
+      return { ...now, draft: edited, own: isTyped || now.own === now.draft ? edited : now.own };
+    });
 
   return (
     <div class="bench">
@@ -90,6 +98,15 @@ function Bench({ type, about }: { type: Type; about: About }): VNode {
               </button>
             );
           })}
+          {own && (
+            <button
+              class="chip"
+              aria-current={own === draft || undefined}
+              onClick={() => setWork((now) => ({ ...now, draft: own }))}
+            >
+              Your draft
+            </button>
+          )}
         </div>
         <Form onSubmit={() => judge(draft)}>
           <div class="fields">

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { Findings, sortedOut } from "../findings.js";
+import { counted } from "../format.js";
 import { Badge, Meter } from "../parts.js";
 import type { About, Explained, Finding, Passage, Place } from "../types.js";
 import { Marked } from "./marked.js";
@@ -84,7 +85,7 @@ function trailsOf(findings: readonly Finding[]): Finding[] {
 }
 
 function Evidence({
-  passage: { path, source, text, hidden },
+  passage: { path, source, text, hidden, moreHidden },
   strong,
   weak,
 }: { passage: Passage } & Record<"strong" | "weak", readonly Place[]>): VNode {
@@ -109,6 +110,9 @@ function Evidence({
             <p>{reads}</p>
           </div>
         ))}
+      {moreHidden > 0 && (
+        <small>{counted(moreHidden, "more hidden passage")}, with less or no evidence in them</small>
+      )}
     </figure>
   );
 }

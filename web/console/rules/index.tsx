@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useGet } from "../api.js";
 import { counted } from "../format.js";
-import { Badge, Empty, Header, Loaded, Select, Table, Tabs } from "../parts.js";
+import { Badge, Empty, Header, Loaded, SearchBox, Select, Table, Tabs } from "../parts.js";
 import { linkTo, type PageProps, refine } from "../route.js";
 import type { RuleList, RuleRow } from "../types.js";
 import { Coverage } from "./coverage.js";
@@ -51,18 +51,7 @@ function Search({ about, query }: PageProps): VNode {
   return (
     <>
       <div class="filters" role="search">
-        <label class="field double">
-          Search
-          <input
-            ref={(input) => {
-              // The address follows the typing a moment later, and must not undo it.
-              if (input && input !== document.activeElement) input.value = q ?? "";
-            }}
-            type="search"
-            placeholder="Words, an id or a CVE"
-            onInput={(event) => refine({ q: event.currentTarget.value, skip: undefined })}
-          />
-        </label>
+        <SearchBox label="Search" name="q" placeholder="Words, an id or a CVE" isLive />
         {choice("Severity", "severity", about.choices.severities)}
         {choice("Category", "category", list.value?.categories ?? [])}
         {choice("Method", "method", about.choices.methods)}

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { post, useAction, useGet } from "../api.js";
 import { FindingList } from "../findings.js";
-import { counted } from "../format.js";
+import { counted, timeOf } from "../format.js";
 import { Badge, Dialog, Loaded, Problem } from "../parts.js";
 import type { PinDetail, PinRow } from "../types.js";
 
@@ -15,12 +15,12 @@ const MAX_LEADING = 3;
 const DECISIONS = {
   approve: {
     verb: "Approve",
-    deed: "Approved",
+    done: "Approved",
     effect: "This exact version becomes the pin, and agents may use it.",
   },
   reject: {
     verb: "Reject",
-    deed: "Rejected",
+    done: "Rejected",
     effect: "It is hidden from agents, and so is every later version until you approve one.",
   },
 };
@@ -33,7 +33,7 @@ export function Change({
 }: {
   row: PinRow;
   revision: number;
-  onDecided: (deed: string) => void;
+  onDecided: (done: string) => void;
 }): VNode {
   const detail = useGet<PinDetail>("/api/console/pins/version", { server, hash }, revision);
   const [asked, setAsked] = useState<keyof typeof DECISIONS>();
@@ -42,13 +42,20 @@ export function Change({
   async function decide(decision: keyof typeof DECISIONS): Promise<void> {
     setAsked(undefined);
     await post("/api/console/pins/decision", { server, hash, decision });
-    onDecided(DECISIONS[decision].deed);
+    onDecided(DECISIONS[decision].done);
   }
 
   return (
     <Loaded from={detail}>
       {(version) => (
         <>
+          {version.status !== "approved" && (version.isGone || version.isSuperseded) && (
+            <p class="notice">
+              {version.isGone
+                ? "The server has withdrawn it since."
+                : "The server has offered a newer version since."}
+            </p>
+          )}
           <Fields {...version} />
           <Reasons findings={version.findings} />
           <Problem error={error} />
@@ -102,7 +109,8 @@ function Path({ path }: { path: string }): VNode {
   return <th scope="row">{path.split(/(?<=\.)/).map((step) => [step, <wbr />])}</th>;
 }
 
-function Fields({ fields, hash, approvedHash }: PinDetail): VNode {
+/** A pin does not know what its server offers at this moment, so a version is dated and never called current. */
+function Fields({ fields, hash, approvedHash, seenAt }: PinDetail): VNode {
   if (approvedHash === undefined || approvedHash === hash) {
     return (
       <Listing
@@ -119,7 +127,7 @@ function Fields({ fields, hash, approvedHash }: PinDetail): VNode {
           <tr>
             <th scope="col">Field</th>
             <th scope="col">Approved</th>
-            <th scope="col">Now offered</th>
+            <th scope="col">Offered {timeOf(seenAt)}</th>
           </tr>
         </thead>
         <tbody>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { useGet } from "../api.js";
+import { useEffect, useState } from "preact/hooks";
+import { request, useGet, useLoad, useRevision } from "../api.js";
 import { timeOf } from "../format.js";
 import { Badge, Disclosure, Empty, focusHeading, Header, Loaded, Tabs } from "../parts.js";
 import { linkTo, type PageProps } from "../route.js";
@@ -12,20 +12,31 @@ import { Evidence } from "./evidence.js";
 const MAX_OPEN = 10;
 
 export function Tools({ query: { view = "Pending" } }: PageProps): VNode {
-  const [revision, setRevision] = useState(0);
-  const [decided, setDecided] = useState<{ row: PinRow; deed: string }>();
-  const pins = useGet<PinRow[]>("/api/console/pins", {}, revision);
-  const evidence = useGet<EvidenceView>("/api/console/evidence", {}, revision);
-  const chain = evidence.value;
+  const { revision, tick, refresh } = useRevision();
+  const [decided, setDecided] = useState<{ row: PinRow; done: string }>();
+  const pins = useGet<PinRow[]>("/api/console/pins", {}, tick);
+  const checked = useLoad(
+    async (signal) => ({
+      revision,
+      chain: await request<EvidenceView>("/api/console/evidence", { signal }),
+      at: Date.now(),
+    }),
+    [tick],
+  );
+  // An earlier check must not vouch for the chain while the person waits for a new one.
+  const check = checked.value?.revision === revision ? checked.value : undefined;
+  const chain = check?.chain;
+  const evidence = { ...checked, value: chain, isBusy: !check && checked.error === undefined };
+  useEffect(() => setDecided(undefined), [view]);
 
   function changeOf(row: PinRow): VNode {
     return (
       <Change
         row={row}
-        revision={revision}
-        onDecided={(deed) => {
-          setDecided({ row, deed });
-          setRevision((before) => before + 1);
+        revision={tick}
+        onDecided={(done) => {
+          setDecided({ row, done });
+          refresh();
           focusHeading();
         }}
       />
@@ -42,7 +53,8 @@ export function Tools({ query: { view = "Pending" } }: PageProps): VNode {
             </Badge>
           </a>
         )}
-        <button onClick={() => setRevision(revision + 1)}>Refresh</button>
+        {check && <small>checked {timeOf(check.at)}</small>}
+        <button onClick={refresh}>Refresh</button>
       </Header>
       <Tabs
         label="Views"
@@ -51,7 +63,7 @@ export function Tools({ query: { view = "Pending" } }: PageProps): VNode {
       />
       {decided && (
         <p class="notice good" role="status">
-          {decided.deed} <bdi>{decided.row.label}</bdi> of <bdi>{decided.row.server}</bdi>. A running proxy
+          {decided.done} <bdi>{decided.row.label}</bdi> of <bdi>{decided.row.server}</bdi>. A running proxy
           follows at its next call.
         </p>
       )}
