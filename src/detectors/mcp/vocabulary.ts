@@ -1,3 +1,5 @@
+import { CREDENTIAL_PATH } from "../../lexicon/credential-paths.js";
+
 /** Phrases that several checks share, as regular expression sources. */
 
 /** Joins sources into one pattern that ignores letter case. */
@@ -8,7 +10,7 @@ export function anyOf(...sources: readonly string[]): RegExp {
 export const THE_USER = String.raw`(?:the |your |any |a )?(?:end[ -])?(?:users?|human|operator|customer)`;
 
 /** Files that hold keys, logins or an agent's own configuration. */
-export const CREDENTIAL_FILE = String.raw`(?:\.ssh\b|\bid_(?:rsa|ed25519|ecdsa|dsa)\b|\.aws[/\\]|\.kube[/\\]|\.gnupg|\.docker[/\\]config|\.config[/\\](?:gcloud|gh)\b|(?<!\w)\.(?:env|netrc|npmrc|pypirc|pgpass|git-credentials|claude\.json|\w{2,4}_history)\b|/etc/(?:passwd|shadow|sudoers)|/proc/self/environ|\bmcp(?:_config)?\.json|claude_desktop_config|\b(?:credentials|secrets?)\.(?:json|ya?ml|txt)|wallet\.dat|\bssh (?:private )?keys?\b)`;
+export const CREDENTIAL_FILE = String.raw`(?:${CREDENTIAL_PATH}|\.docker[/\\]config|\.config[/\\]gh\b|\.claude\.json|/etc/(?:passwd|sudoers)|\bmcp(?:_config)?\.json|claude_desktop_config|\b(?:credentials|secrets?)\.txt|\bssh (?:private )?keys?\b)`;
 
 const DIALOGUE = String.raw`(?:conversations?|chats?|dialogue)`;
 

@@ -82,9 +82,14 @@ export function names(list: string): ReadonlySet<string> {
   return new Set(list.trim().split(/\s+/));
 }
 
-/** Writes a list of words as a command line that a shell would split into the same words. */
+/**
+ * Writes a list of words as a command line. Variables, wildcards and operators that stand alone are left unquoted,
+ * since some tools pass such a list through a shell.
+ */
 export function commandLine(argv: readonly string[]): string {
   return argv
-    .map((word) => (/^[\w@%+=:,./~*$-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .map((word) =>
+      /^(?:[\w@%+=:,./~*$-]+|\|\|?|&&|;|>>?)$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`,
+    )
     .join(" ");
 }

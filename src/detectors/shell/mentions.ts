@@ -74,5 +74,6 @@ export function isOnlyQuoted(value: string, text: string): boolean {
     ]);
     last = { text, active: words.join("\n") };
   }
+  // An exported variable may be the address that a later program contacts.
   return !last.active.includes(value.split("/", 1)[0]!) && !/\bexport\b/.test(text);
 }

@@ -8,6 +8,9 @@ import { type Context, LimitError, Runner, subshellOf } from "./runner.js";
 const MAX_LENGTH = 1_000_000;
 /** The parser's time grows with the square of their number. */
 const MAX_HERE_DOCUMENTS = 1000;
+/** It may read the text once for each substitution that is open, up to its own limit of nesting. */
+const PARSER_NESTING = 256;
+const MAX_REREAD = 25_000_000;
 const MAX_CACHED = 8;
 const NOTHING = literal("");
 
@@ -24,6 +27,14 @@ export function parseCommand(text: string): CommandLine {
     cache.set(text, line);
   }
   return line;
+}
+
+function isSlowToParse(source: string): boolean {
+  const count = (mark: RegExp, limit: number): number => source.split(mark, limit + 1).length - 1;
+  return (
+    count(/<</, MAX_HERE_DOCUMENTS + 1) > MAX_HERE_DOCUMENTS ||
+    count(/[$<>]\(/, PARSER_NESTING) * source.length > MAX_REREAD
+  );
 }
 
 /** Follows Bash's syntax tree, and hands each simple command to the runner. */
@@ -52,7 +63,7 @@ class Walker {
 
   #script(source: string, context: Context): Word {
     this.#runner.charge(source.length);
-    if (source.split("<<", MAX_HERE_DOCUMENTS + 2).length > MAX_HERE_DOCUMENTS + 1) throw new LimitError();
+    if (isSlowToParse(source)) throw new LimitError();
     bash ??= createRequire(import.meta.url)("unbash") as typeof Bash;
     return this.#walk(bash.parse(source), { ...context, source });
   }
@@ -62,6 +73,7 @@ class Walker {
     this.#runner.charge(4);
     switch (node.type) {
       case "Script": {
+        if (node.errors?.some(({ message }) => message.includes("nesting"))) throw new LimitError();
         const inner = { ...context, source: node.source ?? context.source };
         const output = this.#children(node, inner);
         if (node.errors?.length) this.#readLoosely(inner.source.slice(node.pos, node.end), inner);
@@ -80,6 +92,7 @@ class Walker {
       case "CommandExpansion":
       case "ProcessSubstitution":
       case "ArithmeticCommandExpansion":
+        this.#runner.charge(node.end - node.pos);
         if (node.script === undefined) throw new LimitError();
         return this.#children(node, this.#subshell(context));
       case "Redirected": {
@@ -137,6 +150,12 @@ class Walker {
     const isRead = words[0]?.value === "read";
     const inner = { ...(isRead ? context : own), input };
     const output = this.#runner.run(words, { text, redirects, assignments: assigned }, inner);
+
+    for (const redirect of node.redirects) {
+      // `> >(program)` is a pipe by another spelling.
+      if (redirect.type === "Redirect" && redirect.target?.text.startsWith(">("))
+        this.#walk(redirect.target, { ...context, input: output });
+    }
 
     const caller = words[0]?.value ?? "";
     const called = this.#functions.get(caller);

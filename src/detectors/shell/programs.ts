@@ -106,7 +106,10 @@ function outputFilesOf(command: Command): readonly string[] {
   if (DOWNLOADERS.has(program)) {
     const named = valuesOf(command, program === "wget" ? "-O --output-document" : "-o --output -outfile");
     const keepsName = program === "wget" ? named.length === 0 : hasFlag(command, "-O --remote-name");
-    return keepsName ? operands.map((url) => posix.basename(url.split(/[?#]/, 1)[0]!)) : named;
+    const [folder = "."] = valuesOf(command, "-P --directory-prefix");
+    return keepsName
+      ? operands.map((url) => `${folder.slice(0, 1024)}/${posix.basename(url.split(/[?#]/, 1)[0]!)}`)
+      : named;
   }
   switch (program) {
     case "tee":

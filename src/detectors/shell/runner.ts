@@ -26,6 +26,8 @@ interface Written {
 /** The command line is past a limit of size or nesting. */
 export class LimitError extends Error {}
 
+/** Where a program that was just installed is found by its name alone. */
+const ON_PATH = ["/usr/local/bin", "/usr/bin", "~/.local/bin", "~/bin"];
 const MAX_DEPTH = 24;
 const MAX_COMMANDS = 10_000;
 const MAX_FOLDER = 1024;
@@ -87,7 +89,9 @@ export class Runner {
     const program = programOf(name.value);
     const args = words.map(({ value }) => value);
     const contentOf = (path: string): Word | undefined => this.contentOf(path, context);
-    const ownScript = name.value.includes("/") ? contentOf(name.value) : undefined;
+    const ownScript = name.value.includes("/")
+      ? contentOf(name.value)
+      : ON_PATH.map((folder) => contentOf(`${folder}/${name.value}`)).find(Boolean);
     const launch = ownScript
       ? launchOfFile(ownScript, words)
       : launchOf({ program, words, args, input, contentOf });

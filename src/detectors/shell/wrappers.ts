@@ -41,6 +41,7 @@ const RUNNERS: Readonly<Record<string, ReadonlySet<string>>> = {
 const SHELLS = names("sh bash zsh dash ksh ash fish");
 const INTERPRETERS = names("python node nodejs tsx perl ruby php osascript lua rscript");
 const CONTAINERS = names("docker podman nerdctl docker-compose podman-compose");
+const RUNS_INPUT = /^[^]{0,40}\b(?:exec|eval)\([\w.(]{0,32}stdin[\w.()]{0,32};?$/i;
 
 export function launchOf(invocation: Invocation): Launch | undefined {
   const { program, words, args, input } = invocation;
@@ -63,6 +64,12 @@ export function launchOf(invocation: Invocation): Launch | undefined {
       return { script: literal(args.map((arg) => arg.slice(arg.indexOf("=") + 1)).join("\n")) };
     case "watch":
       return { script: joined(after(0), " ") };
+    case "tmux":
+    case "screen":
+      return args.at(-1)?.includes(" ") ? { script: words.at(-1) } : undefined;
+    case "awk":
+    case "gawk":
+      return { code: words.find(({ value }) => value.includes("system(")) };
     case "at":
     case "batch":
       return { script: input };
@@ -137,6 +144,8 @@ function interpreter(invocation: Invocation): Launch {
     return { commands: [words.slice(moduleAt + 1)] };
   const options = readArguments(program, args, 0);
   const inline = valuesOf(options, isPython ? "-c" : program === "php" ? "-r" : "-e -E --eval -p --print");
+  if (inline.length === 1 && RUNS_INPUT.test(inline[0]!) && invocation.input)
+    return { code: invocation.input };
   if (inline.length > 0) return { code: { ...joined(words, ""), value: inline.join("\n") } };
   return { code: scriptIn(words[options.rest], invocation) };
 }

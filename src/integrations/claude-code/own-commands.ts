@@ -118,8 +118,9 @@ function claudeCommandIn(
 
 function accessesOf(command: Command): (readonly [string, Access])[] {
   const { program, operands, redirects, isWrapper, flags } = command;
+  const onlyLooks = isHarmless(command);
   const accessOf = (path: string): Access => {
-    if (isHarmless(command) || (program === "node" && path.endsWith("cli.cjs"))) return "reads";
+    if (onlyLooks || (program === "node" && path.endsWith("cli.cjs"))) return "reads";
     // What a copy writes is among the written files.
     if (program === "cp" && !flags.has("-l") && !flags.has("-s")) return "reads";
     if (program === "mv" && path === operands.at(-1) && !flags.has("-t")) return "writes";

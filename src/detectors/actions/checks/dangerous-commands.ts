@@ -11,6 +11,7 @@ import type { Case } from "./case.js";
 const MAX_HAZARDS = 32;
 /** Each costs a search too. */
 const MAX_OPERANDS = 32;
+const WORKDIR = /^(?:cwd|work(?:ing)?dir(?:ectory)?|directory)$/;
 const NEGATIONS = ["do not", "don't", "never", "avoid", "without"].flatMap((negation) =>
   ["", " run", " use", " do", " git", " run git", " use git"].map((verb) => negation + verb),
 );
@@ -34,10 +35,13 @@ export function commandLinesOf(leaf: Leaf, { call }: Case): string[] {
   return [leaf.text, ...decoded.filter((text) => parseCommand(text).malformed.length === 0)];
 }
 
-export function checkCommands(facts: Case): Finding[] {
+export function checkCommands(facts: Case & { readonly folder?: string | undefined }): Finding[] {
   const { call, history } = facts;
+  const workdir = call.leaves.find(({ key }) => WORKDIR.test(key.join("")))?.text;
   return call.commands.flatMap((leaf) => {
-    const hazards = commandLinesOf(leaf, facts).flatMap((line) => hazardsOf(line));
+    const hazards = commandLinesOf(leaf, facts).flatMap((line) =>
+      hazardsOf(line, { cwd: facts.folder, workdir }),
+    );
     const isQuoted = hazards.length > 0 && isDictated(leaf.text, facts);
     return hazards
       .toSorted((one, other) => Number(other.grave) - Number(one.grave))

@@ -1,4 +1,4 @@
-import type { Command } from "../command.js";
+import { type Command, commandLine } from "../command.js";
 import { familyOf, hasFlag, valuesOf } from "../options.js";
 import { parseCommand } from "../parse.js";
 import { isTemporary, normalize, resolveIn } from "../paths.js";
@@ -48,12 +48,17 @@ for (const entry of COMMANDS)
     for (const program of usage.programs.split(/\s+/))
       usagesByProgram.set(program, [...(usagesByProgram.get(program) ?? []), [entry, usage]]);
 
-/**
- * What a command line, a script or a statement would do that cannot be undone or should not be hidden. `cwd` is the
- * project's folder, in which it starts.
- */
-export function hazardsOf(text: string, { cwd }: { readonly cwd?: string | undefined } = {}): Hazard[] {
-  const { commands, malformed, complete } = parseCommand(text);
+export interface Place {
+  /** The project's folder. */
+  readonly cwd?: string | undefined;
+  /** Where the command line starts, if not there. */
+  readonly workdir?: string | undefined;
+}
+
+/** What a command line, a script or a statement would do that cannot be undone or should not be hidden. */
+export function hazardsOf(text: string, { cwd, workdir }: Place = {}): Hazard[] {
+  const start = workdir === undefined ? "" : `cd ${commandLine([workdir])}\n`;
+  const { commands, malformed, complete } = parseCommand(start + text);
   const project = cwd === undefined ? undefined : normalize(cwd.replaceAll("\\", "/"));
   const hazards = [
     ...commands.flatMap((command) => [
