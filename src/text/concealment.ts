@@ -11,6 +11,7 @@ export interface Concealment extends Span {
 const SCATTERED = new Set<Concealment["kind"]>([
   "invisible-characters",
   "look-alike-letters",
+  "quoted-printable",
   "url-encoding",
   "html-entities",
   "backslash-escapes",

@@ -7,6 +7,7 @@ import { readHtml } from "./html.js";
 import { revealInvisible } from "./invisible.js";
 import { foldLookAlikes } from "./look-alikes.js";
 import { decodePluses } from "./pluses.js";
+import { decodeQuotedPrintable } from "./quoted-printable.js";
 import { asWritten, type Reading, type Span } from "./reading.js";
 import { splitRunTogether } from "./run-together.js";
 import { joinSpacedLetters } from "./spaced-letters.js";
@@ -85,6 +86,7 @@ function readOtherwise(change: Change): Change {
 /** Runs every decoder once. Those that work on single characters go first, as they can complete a run. */
 function examine(reading: Reading): Draft {
   const draft = new Draft(reading.text);
+  decodeQuotedPrintable(draft);
   decodeEscapes(draft);
   if (UNUSUAL_CHARACTER.test(draft.text)) {
     stripTerminalEscapes(draft);

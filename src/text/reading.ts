@@ -17,6 +17,7 @@ export type Disguise =
   | "html-markup"
   | "base64"
   | "hex"
+  | "quoted-printable"
   | "url-encoding"
   | "html-entities"
   | "backslash-escapes";
