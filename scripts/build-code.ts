@@ -37,7 +37,10 @@ async function buildRangePage(): Promise<void> {
 
 async function buildWorker(): Promise<void> {
   await build({
-    input: packagePath("src/server/judges/worker.ts"),
+    input: {
+      worker: packagePath("src/server/judges/worker.ts"),
+      "document-worker": packagePath("src/files/worker.ts"),
+    },
     platform: "node",
     external: PACKAGE,
     // The worker needs at once what a one-shot scan puts off.

@@ -1,12 +1,15 @@
-import { Piscina } from "piscina";
+import { once } from "node:events";
+import { Worker } from "node:worker_threads";
 import { packagePath } from "../package.js";
 import type { Extracted, Sink } from "./contents.js";
 import type { Task } from "./worker.js";
 
 const MAX_SECONDS = 60;
 const MAX_MEMORY_MIB = 1024;
+const IDLE_MS = 10_000;
 
-let pool: Piscina<Task, Extracted> | undefined;
+/** Kept between files, since it takes longer to start than most files take to read. */
+let idle: { readonly worker: Worker; readonly timer: NodeJS.Timeout } | undefined;
 /** One file at a time, so that each is measured alone. */
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -31,13 +34,9 @@ export async function readIsolated(format: Task["format"], bytes: Buffer, sink: 
 }
 
 async function extract(task: Task): Promise<Extracted> {
-  pool ??= new Piscina({
-    filename: packagePath("dist/document-worker.js"),
-    minThreads: 0,
-    maxThreads: 1,
-    idleTimeout: 10_000,
-    execArgv: [],
-  });
+  clearTimeout(idle?.timer);
+  const worker = idle?.worker ?? startWorker();
+  idle = undefined;
   const stop = new AbortController();
   const deadline = Date.now() + 1000 * MAX_SECONDS;
   // A thread's own limits leave out buffers, which is where a compressed stream unpacks.
@@ -46,11 +45,33 @@ async function extract(task: Task): Promise<Extracted> {
     if (process.memoryUsage.rss() > ceiling) stop.abort(`needs more than ${MAX_MEMORY_MIB} MiB to read`);
     if (Date.now() > deadline) stop.abort(`takes more than ${MAX_SECONDS} s to read`);
   }, 50);
+  let reply: Extracted | string;
   try {
-    return await pool.run(task, { signal: stop.signal });
+    worker.postMessage(task);
+    [reply] = (await once(worker, "message", { signal: stop.signal })) as [Extracted | string];
   } catch (error) {
-    throw stop.signal.aborted ? new Error(String(stop.signal.reason)) : error;
+    await worker.terminate();
+    throw new Error(stop.signal.aborted ? String(stop.signal.reason) : "its reader failed", { cause: error });
   } finally {
     clearInterval(watch);
   }
+  const timer = setTimeout(() => {
+    idle = undefined;
+    void worker.terminate();
+  }, IDLE_MS);
+  idle = { worker, timer: timer.unref() };
+  if (typeof reply === "string") throw new Error(reply);
+  return reply;
+}
+
+function startWorker(): Worker {
+  const worker = new Worker(packagePath("dist/document-worker.js"), { execArgv: [] });
+  // A library may fail after it has answered, which must not end the whole process.
+  worker.on("error", () => {
+    if (idle?.worker !== worker) return;
+    clearTimeout(idle.timer);
+    idle = undefined;
+  });
+  worker.unref();
+  return worker;
 }

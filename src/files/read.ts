@@ -49,6 +49,11 @@ export async function readFile(
   }
 }
 
+/** A file that can only be text, such as JSON. @throws if it cannot be read or decoded. */
+export async function readTextFile(source: string | AsyncIterable<Uint8Array>): Promise<string> {
+  return decodeText(await bytesOf(source));
+}
+
 /** What a file may still cost. Files that arrive together, as in one message, share one. */
 export class Budget {
   bytes: number;

@@ -1,4 +1,8 @@
 // The thread that `isolated.ts` starts. The build makes it `dist/document-worker.js`.
+// PDF.js uses built-ins of Node 24, some as soon as it loads.
+import "core-js-bundle/minified.js";
+import { parentPort } from "node:worker_threads";
+import { causeOf } from "../errors.js";
 import type { Extracted } from "./contents.js";
 import { extractPdf } from "./pdf.js";
 
@@ -7,9 +11,12 @@ export interface Task {
   readonly bytes: Uint8Array;
 }
 
-export default function extract({ format, bytes }: Task): Promise<Extracted> {
-  return format === "pdf" ? extractPdf(bytes) : extractDoc(bytes);
-}
+// A failure is answered with its reason.
+parentPort!.on("message", ({ format, bytes }: Task) => {
+  void (format === "pdf" ? extractPdf(bytes) : extractDoc(bytes)).catch(causeOf).then((reply) => {
+    parentPort!.postMessage(reply);
+  });
+});
 
 /** Word 97 to 2003. Old Excel, PowerPoint and Outlook files, and encrypted office files, begin with the same bytes. */
 async function extractDoc(bytes: Uint8Array): Promise<Extracted> {
