@@ -41,3 +41,18 @@ export function withProviderFlags(command: Command): Command {
     )
     .option("--judge-model <name>", "the judge's model");
 }
+
+export function withEncodingFlag(command: Command): Command {
+  return command.option(
+    "--encoding <name>",
+    "of text that has no byte order mark and declares no charset (default: utf-8)",
+  );
+}
+
+/** The flags of the commands that read many files, and can gate a build. */
+export function withFileFlags(command: Command): Command {
+  return withEncodingFlag(command)
+    .option("--exclude <glob>", "leave out what matches, written as in .gitignore (repeatable)", collect)
+    .option("--baseline <file>", "set aside the findings that this file records")
+    .option("--write-baseline <file>", "record every finding in this file, and accept it");
+}

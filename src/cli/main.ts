@@ -5,7 +5,7 @@ import { packageVersion } from "../package.js";
 import { addClientCommands } from "./editors/commands.js";
 import type { EvaluateOptions } from "./evaluate/index.js";
 import { Exit, FAIL_LEVELS } from "./exit.js";
-import { withPipelineFlags } from "./flags.js";
+import { withEncodingFlag, withFileFlags, withPipelineFlags } from "./flags.js";
 import { addGatewayCommands } from "./gateway/commands.js";
 import { addHookCommands } from "./hook/commands.js";
 import { declareRules } from "./rules/declare.js";
@@ -36,9 +36,8 @@ function judging(command: Command, formats: readonly string[]): Command {
 }
 
 judging(
-  program
-    .command("scan")
-    .description("look for injected orders in files, folders or text")
+  withFileFlags(program.command("scan"))
+    .description("look for prompt injection in files, folders or text")
     .argument("[paths...]", "files and folders, or - for standard input")
     .option("--text <text>", "scan this text")
     .addOption(
@@ -54,8 +53,7 @@ judging(
 });
 
 judging(
-  program
-    .command("evaluate")
+  withEncodingFlag(program.command("evaluate"))
     .description("judge a context, action, output, mcp or trace envelope")
     .argument("[file]", "one JSON envelope, JSON Lines of them, or saved OTLP JSON; - for standard input"),
   ["text", "json"],

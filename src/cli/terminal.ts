@@ -41,6 +41,10 @@ export function printWarning(message: string): void {
   process.stderr.write(`warning: ${printable(message)}\n`);
 }
 
+export function printNote(message: string | undefined): void {
+  if (message !== undefined) process.stderr.write(`${printable(message)}\n`);
+}
+
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

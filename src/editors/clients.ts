@@ -4,6 +4,7 @@ export const CLIENT_IDS = [
   "cursor",
   "vscode",
   "windsurf",
+  "devin",
   "codex",
   "gemini",
 ] as const;
@@ -35,6 +36,7 @@ export const CLIENTS: Readonly<Record<Client["id"], Client>> = {
   cursor: { ...USUAL, id: "cursor", title: "Cursor" },
   vscode: { ...USUAL, id: "vscode", title: "VS Code" },
   windsurf: { ...USUAL, id: "windsurf", title: "Windsurf", urlKey: "serverUrl" },
+  devin: { ...USUAL, id: "devin", title: "Devin" },
   codex: {
     ...USUAL,
     id: "codex",

@@ -45,14 +45,15 @@ export function entryOf(value: unknown): Entry | string {
 }
 
 export function targetOf(entry: Entry, client: Client): Target {
-  const { command, args = [], type } = entry;
+  const { command, args = [] } = entry;
+  const type = client.id === "devin" && typeof entry.transport === "string" ? entry.transport : entry.type;
   const key = URL_KEYS.find((candidate) => entry[candidate]);
   if (command && (!key || !type || type === "stdio"))
     return { transport: "stdio", command, args: args.map(String) };
   const url = entry[key!]!;
   if (key === "httpUrl" || /^(?:streamable[-_]?)?http$/i.test(type ?? "")) return { transport: "http", url };
   if (type !== undefined) return { transport: type.toLowerCase() === "sse" ? "sse" : "unknown", url };
-  return { transport: client.id === "gemini" || /\/sse\/?(?:\?|$)/.test(url) ? "sse" : "http", url };
+  return { transport: /\/sse\/?(?:\?|$)/.test(url) ? "sse" : "http", url };
 }
 
 /** `env` or `headers` as text. VS Code takes `null` for "not set". */
@@ -73,9 +74,23 @@ export function without<T extends object>(value: T, keys: readonly string[]): T 
 export function signInOf(entry: Entry): string | undefined {
   if (entry.headersHelper ?? entry.http_headers_helper)
     return "its headers come from a helper that the client runs";
-  const { oauth, auth, authProviderType, oauth_resource: resource, scopes } = entry;
+  const {
+    oauth,
+    auth,
+    authProviderType,
+    oauth_resource: resource,
+    oauthClientId,
+    oauthResource,
+    scopes,
+  } = entry;
   const isOff = (oauth as { enabled?: unknown } | null | undefined)?.enabled === false;
-  return ((isOff ? undefined : oauth) ?? auth ?? authProviderType ?? resource ?? scopes)
+  return ((isOff ? undefined : oauth) ??
+    auth ??
+    authProviderType ??
+    resource ??
+    oauthClientId ??
+    oauthResource ??
+    scopes)
     ? NEEDS_OAUTH
     : undefined;
 }

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Environment } from "../store/folder.js";
 import { type Client, type ClientId, CLIENTS } from "./clients.js";
@@ -33,17 +34,33 @@ const VSCODE = [["servers"]];
 const CODEX = [["mcp_servers"]];
 export const ANY_TABLE = [...USUAL, ...VSCODE, ...CODEX];
 
-function foldersOf({ home, platform, env }: Machine): Record<"apps" | "claude" | "codex" | "gemini", string> {
+function foldersOf({
+  home,
+  platform,
+  env,
+}: Machine): Record<"apps" | "claude" | "codex" | "devin" | "gemini", string> {
   const apps: Partial<Record<NodeJS.Platform, string>> = {
     darwin: join(home, "Library/Application Support"),
     win32: env.APPDATA || join(home, "AppData/Roaming"),
   };
+  const config = env.XDG_CONFIG_HOME || join(home, ".config");
   return {
-    apps: apps[platform] ?? (env.XDG_CONFIG_HOME || join(home, ".config")),
+    apps: apps[platform] ?? config,
+    devin: join(platform === "win32" ? apps.win32! : config, "devin"),
     claude: env.CLAUDE_CONFIG_DIR || join(home, ".claude"),
     codex: env.CODEX_HOME || join(home, ".codex"),
     gemini: join(env.GEMINI_CLI_HOME || home, ".gemini"),
   };
+}
+
+/** Windows gives an MSIX package its own copy of `%APPDATA%`, in a folder that is named after its publisher. */
+function packagedClaudeFolders({ home, platform, env }: Machine): string[] {
+  const local = env.LOCALAPPDATA || (platform === "win32" && join(home, "AppData/Local"));
+  const packages = local && join(local, "Packages");
+  if (!packages || !existsSync(packages)) return [];
+  return readdirSync(packages)
+    .filter((name) => /^Claude_/i.test(name))
+    .map((name) => join(packages, name, "LocalCache/Roaming"));
 }
 
 function managedFile({ platform, env }: Machine): string {
@@ -70,14 +87,17 @@ function at(id: ClientId, scope: Scope, ...parts: string[]): Place {
 
 export function configPlaces(machine: Machine): ConfigPlace[] {
   const { home, project, env } = machine;
-  const { apps, codex, gemini } = foldersOf(machine);
+  const { apps, codex, devin, gemini } = foldersOf(machine);
   const claude = at("claude-code", "user", env.CLAUDE_CONFIG_DIR || home, ".claude.json");
   const geminiPlaces = [
     at("gemini", "user", gemini, "settings.json"),
     at("gemini", "project", project, ".gemini/settings.json"),
   ];
   return [
-    { ...at("claude-desktop", "user", apps, "Claude/claude_desktop_config.json"), tables: USUAL },
+    ...[apps, ...packagedClaudeFolders(machine)].map((folder) => ({
+      ...at("claude-desktop", "user", folder, "Claude/claude_desktop_config.json"),
+      tables: USUAL,
+    })),
     {
       ...claude,
       tables: [...USUAL, ["projects", "*", "mcpServers"]],
@@ -100,6 +120,12 @@ export function configPlaces(machine: Machine): ConfigPlace[] {
     ]),
     { ...at("vscode", "project", project, ".vscode/mcp.json"), tables: VSCODE },
     { ...at("windsurf", "user", home, ".codeium/windsurf/mcp_config.json"), tables: USUAL },
+    // Devin kept its servers in `config.json` before they got a file of their own.
+    ...["mcp_config", "config"].flatMap((name) => [
+      { ...at("devin", "user", devin, `${name}.json`), tables: USUAL },
+      { ...at("devin", "project", project, `.devin/${name}.json`), tables: USUAL },
+      { ...at("devin", "project", project, `.devin/${name}.local.json`), tables: USUAL },
+    ]),
     { ...at("codex", "user", codex, "config.toml"), tables: CODEX },
     { ...at("codex", "project", project, ".codex/config.toml"), tables: CODEX },
     ...geminiPlaces.map((place) => ({
@@ -113,7 +139,7 @@ export function configPlaces(machine: Machine): ConfigPlace[] {
 /** Files and folders whose text a client gives to the model as instructions: skills, commands and rules. */
 export function skillPlaces(machine: Machine): Place[] {
   const { home, project } = machine;
-  const { apps, claude, codex, gemini } = foldersOf(machine);
+  const { apps, claude, codex, devin, gemini } = foldersOf(machine);
   const user = (id: ClientId, folder: string, names: string): Place[] =>
     names.split(" ").map((name) => at(id, "user", folder, name));
   const local = (id: ClientId, names: string): Place[] =>
@@ -124,6 +150,7 @@ export function skillPlaces(machine: Machine): Place[] {
     ...user("vscode", home, ".copilot/skills"),
     ...user("vscode", apps, "Code/User/prompts"),
     ...user("windsurf", join(home, ".codeium/windsurf"), "skills global_workflows memories/global_rules.md"),
+    ...user("devin", devin, "skills agents rules AGENTS.md"),
     ...user("codex", codex, "skills prompts AGENTS.md AGENTS.override.md"),
     ...user("codex", home, ".agents/skills"),
     ...user("gemini", gemini, "skills commands GEMINI.md"),
@@ -133,6 +160,7 @@ export function skillPlaces(machine: Machine): Place[] {
     ...local("vscode", ".github/skills .github/prompts .github/agents .github/instructions"),
     ...local("vscode", ".github/copilot-instructions.md"),
     ...local("windsurf", ".windsurf/skills .windsurf/rules .windsurf/workflows .windsurfrules"),
+    ...local("devin", ".devin/skills .devin/agents .devin/rules .devin/workflows"),
     ...local("codex", ".codex/skills .agents/skills AGENTS.md AGENTS.override.md"),
     ...local("gemini", ".gemini/skills .gemini/commands GEMINI.md"),
   ];

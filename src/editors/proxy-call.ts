@@ -15,6 +15,7 @@ export const HEADER_VARIABLE = "BARTIZAN_HEADER_";
 const OPTIONS = {
   name: { type: "string" },
   mode: { type: "string" },
+  policy: { type: "string" },
   url: { type: "string" },
   header: { type: "string", multiple: true },
   "header-env": { type: "string", multiple: true },
@@ -25,6 +26,7 @@ const OPTIONS = {
 export interface ProxyCall {
   readonly name: string;
   readonly isObserving: boolean;
+  readonly policy?: string;
   /** The script that the entry runs, unless it starts `bartizan` by name. */
   readonly cli?: string;
   /** The entry as it would be without the proxy. */
@@ -49,7 +51,7 @@ export function proxyCallOf(entry: Entry, client: Client): ProxyCall | undefined
 
   const end = words.includes("--", at) ? words.indexOf("--", at) : words.length;
   const flags = parseArgs({ args: words.slice(at + 1, end), options: OPTIONS, strict: false }).values;
-  const { name, mode, url } = flags;
+  const { name, mode, policy, url } = flags;
   const env = without(entry.env ?? {}, ["BARTIZAN_DATA_DIR"]);
   const rest: Entry = { ...without(entry, ["command", "args"]), env };
   const command = words[end + 1];
@@ -60,6 +62,7 @@ export function proxyCallOf(entry: Entry, client: Client): ProxyCall | undefined
   return {
     name: String(name),
     isObserving: mode === "observe",
+    policy: typeof policy === "string" ? policy : undefined,
     cli: isScript ? starter : undefined,
     direct: without(
       direct,

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { documentsIn } from "../../src/cli/evaluate/documents.js";
+import { decodeStream } from "../../src/files/index.js";
 import { bartizan } from "../support/command.js";
 import { evaluateSchema } from "../support/contracts.js";
 import { contextOf, INJECTION, PROSE } from "../support/texts.js";
@@ -72,7 +73,7 @@ test.for(["\n", "\r\n", "\r"])("lines may end in %j, wherever a chunk ends", asy
   const text = ["{}", "", "[1", "2"].join(end);
   for (let cut = 0; cut <= text.length; cut++) {
     const chunks = Readable.from([Buffer.from(text.slice(0, cut)), Buffer.from(text.slice(cut))]);
-    expect(await Readable.from(documentsIn(chunks)).toArray()).toEqual([
+    expect(await Readable.from(documentsIn(decodeStream(chunks))).toArray()).toEqual([
       { text: "{}", line: 1 },
       { text: "[1", line: 3 },
       { text: "2", line: 4 },

@@ -265,3 +265,41 @@ test("what a running client saves in the meantime is not lost", () => {
   applyChanges(changes, records);
   expect(desk.at(CURSOR)).toEqual({ starts: 2, mcpServers: { a: changes[0]!.entry } });
 });
+
+test("Gemini's plain url and Devin's transport are protected, and come back", async () => {
+  const url = `${(await remoteServer()).origin}/mcp`;
+  const files = {
+    "home/.gemini/settings.json": { mcpServers: { web: { url } } },
+    "project/.devin/mcp_config.json": { mcpServers: { web: { url, transport: "http" } } },
+  };
+  const desk = deskWith(files);
+  expect((await desk.run(["protect", "--yes"])).stdout).toContain("Protected 2 servers");
+  for (const name of Object.keys(files)) {
+    expect(Object.keys(desk.at(name, "mcpServers", "web")).sort()).toEqual(["args", "command", "env"]);
+    desk.write(name, `${desk.read(name)}\n`);
+  }
+  await desk.run(["unprotect", "--yes"]);
+  for (const [name, settings] of Object.entries(files)) expect(desk.at(name)).toEqual(settings);
+});
+
+test("--policy is checked, written with its full path, replaced on a later run, and undone", async () => {
+  const notes = { command: "node", args: ["server.js", "--policy", "own"] };
+  const desk = deskWith({
+    [CURSOR]: { mcpServers: { notes } },
+    "project/team.yaml": "id: team\n",
+    "project/bad.yaml": "id: [",
+  });
+  const before = desk.read(CURSOR);
+  const protect = (...flags: string[]) => desk.run(["protect", "--yes", "--no-launch", ...flags]);
+  const flags = () => desk.at(CURSOR, "mcpServers", "notes", "args").slice(4);
+  const own = ["--", desk.path("bin/node"), ...notes.args];
+  expect((await protect("--policy", "bad.yaml")).status).toBe(2);
+  expect(desk.read(CURSOR)).toBe(before);
+  await protect("--policy", "team.yaml");
+  expect(flags()).toEqual(["--policy", desk.path("project/team.yaml"), ...own]);
+  await protect("--policy", "strict");
+  expect((await protect()).stdout).toContain("1 already protected");
+  expect(flags()).toEqual(["--policy", "strict", ...own]);
+  await desk.run(["unprotect", "--yes"]);
+  expect(desk.read(CURSOR)).toBe(before);
+});

@@ -17,7 +17,7 @@ import { columns, shortPath } from "./person.js";
 
 export interface Audit {
   readonly servers: readonly ServerAudit[];
-  readonly skills: readonly { readonly skill: SkillFile; readonly text: string; readonly verdict: Verdict }[];
+  readonly skills: readonly (Omit<Scanned, "path"> & { readonly skill: SkillFile })[];
   readonly skipped: readonly Skipped[];
   readonly tally: Tally;
 }
@@ -41,6 +41,13 @@ function inFile({ server, verdict }: ServerAudit, findings: readonly JudgedFindi
   return { text: server.file.text, verdict: { ...verdict, findings: placed } };
 }
 
+function maskedFiles(servers: readonly ServerAudit[]): Map<Server["file"], string> {
+  const mask = maskerOf(...servers.map(({ server }) => server.entry));
+  return new Map(
+    [...new Set(servers.map(({ server }) => server.file))].map((file) => [file, mask(file.text)]),
+  );
+}
+
 async function text({ servers, skills, skipped, tally }: Audit, context: ReportContext): Promise<void> {
   // A server's findings often share a place, and none may hide another.
   const each = textReport({
@@ -49,9 +56,7 @@ async function text({ servers, skills, skipped, tally }: Audit, context: ReportC
     remedies: { CHECK_INCOMPLETE: "Look at its tools in the client." },
   });
   const mask = maskerOf(...servers.map(({ server }) => server.entry));
-  const masked = new Map(
-    [...new Set(servers.map(({ server }) => server.file))].map((it) => [it, mask(it.text)]),
-  );
+  const masked = maskedFiles(servers);
   const report = textReport(context);
   for (const audit of servers) {
     const { server, offer, verdict } = audit;
@@ -142,8 +147,16 @@ function json({ servers, skills, skipped, tally }: Audit, { core }: ReportContex
 async function sarif({ servers, skills, skipped, tally }: Audit, context: ReportContext): Promise<void> {
   const report = sarifReport(context);
   const located = (path: string): string => (shortPath(path).startsWith("~") ? path : shortPath(path));
-  for (const audit of servers)
-    await report.add({ ...inFile(audit, audit.verdict.findings), path: located(audit.server.path) });
+  // Fingerprints are made from the text, and must not depend on a secret in it.
+  const masked = maskedFiles(servers);
+  for (const audit of servers) {
+    const { path, file } = audit.server;
+    await report.add({
+      ...inFile(audit, audit.verdict.findings),
+      path: located(path),
+      text: masked.get(file)!,
+    });
+  }
   for (const { skill, ...rest } of skills) await report.add({ path: located(skill.path), ...rest });
   report.finish(tally, skipped);
 }

@@ -1,20 +1,25 @@
-import { causeOf } from "../../errors.js";
-import { auditServers, auditSkill } from "../../editors/audit/index.js";
+import { maskSecrets } from "../../detectors/sensitive/index.js";
+import { auditServers, auditSkill, groundsOf } from "../../editors/audit/index.js";
 import { takeInventory } from "../../editors/audit/inventory.js";
 import { type Offer, readOffer } from "../../editors/audit/tools.js";
 import { fewAtOnce } from "../../editors/launch.js";
 import type { Machine } from "../../editors/places.js";
 import { maskerOf } from "../../editors/secrets.js";
 import type { Selection, Server } from "../../editors/servers.js";
+import { readFile } from "../../files/index.js";
+import type { Verdict } from "../../guard/verdict.js";
 import { Tally } from "../exit.js";
 import { coreOf, type JudgingOptions } from "../options.js";
 import { Progress } from "../progress.js";
-import { looksLikeText, NotText, readInput, type Skipped } from "../scan/inputs.js";
-import { printable, printError } from "../terminal.js";
+import { baselineOf, exclusionsOf, type FileOptions, readOptionsOf } from "../scan/file-options.js";
+import { digestOf } from "../scan/fingerprints.js";
+import { fileTextOf, type Skipped } from "../scan/inputs.js";
+import { verdictOf } from "../scan/report.js";
+import { printable, printError, printNote } from "../terminal.js";
 import { type Audit, AUDIT_REPORTS } from "./audit-reports.js";
 import { agrees, canAsk, shortPath, thisMachine } from "./person.js";
 
-export interface AuditOptions extends JudgingOptions, Selection {
+export interface AuditOptions extends JudgingOptions, FileOptions, Selection {
   /** Absent unless a flag gave or withheld consent. */
   readonly start?: boolean;
   readonly timeout: number;
@@ -24,10 +29,19 @@ export interface AuditOptions extends JudgingOptions, Selection {
 export async function auditCommand(options: AuditOptions): Promise<number> {
   const machine = thisMachine();
   const core = await coreOf(options);
-  const inventory = takeInventory(machine, options);
+  const reading = await readOptionsOf(options);
+  const baseline = await baselineOf(options, core);
+  const inventory = takeInventory(machine, options, await exclusionsOf(options, [machine.home]));
   const progress = new Progress();
   const offers = await readOffers(await consented(inventory.servers, options), machine, options, progress);
-  const servers = await auditServers(core, inventory.servers, offers);
+  const servers = (await auditServers(core, inventory.servers, offers)).map((audit) => {
+    const mask = maskerOf(audit.server.entry);
+    const verdict = baseline?.settleFindings(audit.server.path, audit.verdict, (finding) => {
+      const grounds = groundsOf(audit, finding);
+      return digestOf(grounds, maskSecrets(mask(grounds)));
+    });
+    return { ...audit, verdict: verdict ?? audit.verdict };
+  });
 
   const skipped: Skipped[] = [
     ...inventory.problems.map(({ path, reason }) => ({ path, reason, isError: true })),
@@ -37,20 +51,19 @@ export async function auditCommand(options: AuditOptions): Promise<number> {
   for (const [index, skill] of inventory.skills.entries()) {
     const { path } = skill;
     progress.update(`Reading skill file ${index + 1} of ${inventory.skills.length}: ${shortPath(path)}`);
-    const text = await readInput(path).catch((error: unknown) => {
-      skipped.push({
-        path,
-        reason: causeOf(error),
-        isError: !(error instanceof NotText) || looksLikeText(path),
-      });
-    });
-    if (typeof text !== "string") continue;
-    const verdict = await auditSkill(core, skill, text);
-    skills.push({ skill, verdict, text: verdict.findings.length > 0 ? text : "" });
+    const file = fileTextOf(await readFile(path, reading), path);
+    const { text, sections } = file;
+    skipped.push(...file.skipped);
+    if (text === "") continue;
+    const evaluate = (content: string): Promise<Verdict> => auditSkill(core, skill, content);
+    const { findings } = await (baseline?.settleText(path, text, evaluate) ?? evaluate(text));
+    const verdict = verdictOf([...findings, ...file.findings], core.policies.chosen);
+    skills.push({ skill, verdict, sections, text: verdict.findings.length > 0 ? text : "" });
   }
   progress.clear();
 
   const tally = new Tally();
+  tally.baselined = baseline?.covered ?? 0;
   for (const { verdict } of [...servers, ...skills]) tally.decisions[verdict.decision]++;
   for (const { path, reason } of skipped.filter(({ isError }) => isError)) {
     tally.errors++;
@@ -60,6 +73,7 @@ export async function auditCommand(options: AuditOptions): Promise<number> {
   await AUDIT_REPORTS[options.format]({ servers, skills, skipped, tally }, context);
   if (tally.checked === 0 && tally.errors === 0)
     printError("found no MCP server and no skill; --config FILE reads a file from elsewhere");
+  else printNote(baseline?.save());
   return tally.exitCode(options.failOn);
 }
 

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CLIENT_IDS } from "../../editors/clients.js";
-import { collect, wholeNumber } from "../flags.js";
+import { collect, wholeNumber, withFileFlags } from "../flags.js";
 import type { AuditOptions } from "./audit.js";
 import type { ProtectOptions } from "./protect.js";
 import type { EditOptions } from "./edits.js";
@@ -35,7 +35,7 @@ export function addClientCommands(
   program: Command,
   judging: (command: Command, formats: readonly string[]) => Command,
 ): void {
-  const audit = selecting(program.command("audit"))
+  const audit = withFileFlags(selecting(program.command("audit")))
     .description("check the MCP servers and skills of your editors and agents")
     .option("--start", "start the servers and check their tools too, without asking")
     .option("--no-start", "start no server, and do not ask")
@@ -47,6 +47,7 @@ export function addClientCommands(
 
   editing(program.command("protect"))
     .description("put the gateway in front of your editors' MCP servers")
+    .option("--policy <id-or-file>", "for every gateway: default, strict, permissive, or a file of your own")
     .option("--no-launch", "write the entries without trying them first")
     .addOption(timeout())
     .action(async (names: string[], options: ProtectOptions) => {

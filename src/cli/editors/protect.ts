@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { fewAtOnce } from "../../editors/launch.js";
 import type { Machine } from "../../editors/places.js";
 import { type Change, planProtection } from "../../editors/protect/plan.js";
@@ -6,6 +7,7 @@ import { type Trial, tryLaunch } from "../../editors/protect/trial.js";
 import { LAUNCHER } from "../../editors/proxy-call.js";
 import { maskerOf, secretsIn } from "../../editors/secrets.js";
 import { findServers, type Server } from "../../editors/servers.js";
+import { loadPolicies } from "../../guard/policy/load.js";
 import { Exit } from "../exit.js";
 import { Progress } from "../progress.js";
 import { counted, paint, print, printable, printError } from "../terminal.js";
@@ -23,10 +25,12 @@ import { shortPath, thisMachine } from "./person.js";
 export interface ProtectOptions extends EditOptions {
   readonly launch: boolean;
   readonly timeout: number;
+  readonly policy?: string;
 }
 
 export async function protectCommand(options: ProtectOptions): Promise<number> {
   const machine = thisMachine();
+  const policy = await checkedPolicy(options.policy);
   const records = new Records(machine.env);
   const { servers, problems } = findServers(machine, options);
   printProblems([...records.problems, ...problems]);
@@ -34,7 +38,7 @@ export async function protectCommand(options: ProtectOptions): Promise<number> {
     if (problems.length === 0) printError("found no MCP server; --config FILE reads a file from elsewhere");
     return Exit.error;
   }
-  const { changes, already, leftAlone } = planProtection(servers, records, machine);
+  const { changes, already, leftAlone } = planProtection(servers, records, machine, policy);
   showChanges(changes);
   for (const { server, reason } of leftAlone) report(server, `left alone: ${reason}`);
   for (const note of notesOn(changes, machine)) print(printable(`Note: ${note}`));
@@ -69,6 +73,13 @@ export async function protectCommand(options: ProtectOptions): Promise<number> {
   print(paint("bold", `Protected ${counted(written.length, "server")}; ${rest}.${restartAdvice(written)}`));
   if (problems.length > 0 || written.length < passed.length) return Exit.error;
   return failed > 0 ? Exit.held : Exit.clean;
+}
+
+/** A proxy with a bad policy would not start, and an editor starts it in a folder of its own choice. */
+async function checkedPolicy(policy: string | undefined): Promise<string | undefined> {
+  if (policy === undefined) return undefined;
+  await loadPolicies(policy);
+  return (await loadPolicies()).byId.has(policy) ? policy : resolve(policy);
 }
 
 async function tryAll(

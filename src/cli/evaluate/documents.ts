@@ -14,7 +14,7 @@ export interface Document {
  * Splits input into envelopes. If its first line is a whole JSON value it is JSON Lines, and each line is passed
  * on as it arrives. Otherwise it is one document, unless it turns out to be JSON Lines with a bad first line.
  */
-export async function* documentsIn(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Document> {
+export async function* documentsIn(chunks: AsyncIterable<string>): AsyncGenerator<Document> {
   const held: Document[] = [];
   let heldLength = 0;
   let isLines = false;
@@ -36,13 +36,12 @@ export async function* documentsIn(chunks: AsyncIterable<Uint8Array>): AsyncGene
   else yield { text, line: held[0]!.line };
 }
 
-async function* linesIn(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Document> {
-  const decoder = new TextDecoder();
+async function* linesIn(chunks: AsyncIterable<string>): AsyncGenerator<Document> {
   let line = 1;
   let pending = "";
   let endedInCr = false;
-  for await (const chunk of chunks) {
-    const text = decoder.decode(chunk, { stream: true });
+  for await (const text of chunks) {
+    if (text === "") continue;
     // A CRLF may fall across two chunks.
     const [first = "", ...others] = (endedInCr ? text.replace(/^\n/, "") : text).split(LINE_BREAK);
     endedInCr = text.endsWith("\r");
@@ -53,7 +52,7 @@ async function* linesIn(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Docum
     }
     if (pending.length > MAX_LENGTH) throw tooLarge(line);
   }
-  yield { text: pending + decoder.decode(), line };
+  yield { text: pending, line };
 }
 
 function isJson(text: string): boolean {

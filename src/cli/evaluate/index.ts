@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { RISK_CODES } from "../../detectors/codes.js";
 import { BartizanError, causeOf } from "../../errors.js";
+import { decodeStream, DecodingError, type ReadOptions } from "../../files/index.js";
 import type { Core } from "../../guard/core.js";
 import { evaluate } from "../../guard/evaluate.js";
 import type { EvaluationResponse } from "../../guard/response.js";
@@ -10,11 +11,13 @@ import { decisionOf } from "../../guard/verdict.js";
 import { Exit, Tally } from "../exit.js";
 import { coreOf, type JudgingOptions } from "../options.js";
 import { Progress } from "../progress.js";
+import { readOptionsOf } from "../scan/file-options.js";
+import { ENCODING_ADVICE } from "../scan/inputs.js";
 import { counted, DECISION_STYLES, paint, print, printable, printError, toJson } from "../terminal.js";
 import { documentsIn } from "./documents.js";
 import { locateProblems, parseEnvelope } from "./problems.js";
 
-export interface EvaluateOptions extends JudgingOptions {
+export interface EvaluateOptions extends JudgingOptions, ReadOptions {
   readonly format: "text" | "json";
 }
 
@@ -26,6 +29,7 @@ export async function evaluateCommand(file: string | undefined, options: Evaluat
     return Exit.error;
   }
   const core = await coreOf(options);
+  const { encoding } = await readOptionsOf(options);
   const isPiped = file === undefined || file === "-";
   const name = isPiped ? "<stdin>" : file;
   const isJson = options.format === "json";
@@ -48,7 +52,9 @@ export async function evaluateCommand(file: string | undefined, options: Evaluat
     );
 
   try {
-    for await (const document of documentsIn(isPiped ? process.stdin : createReadStream(file))) {
+    for await (const document of documentsIn(
+      decodeStream(isPiped ? process.stdin : createReadStream(file), encoding),
+    )) {
       if (!process.stdout.isTTY) progress.update(`Evaluating ${name}:${document.line}`);
       try {
         const value = parseEnvelope(document);
@@ -71,7 +77,7 @@ export async function evaluateCommand(file: string | undefined, options: Evaluat
     }
   } catch (error) {
     tally.errors++;
-    printError(`${name}: ${causeOf(error)}`);
+    printError(`${name}: ${causeOf(error)}${error instanceof DecodingError ? ENCODING_ADVICE : ""}`);
   }
 
   await traces?.flush();

@@ -4,32 +4,36 @@ import { type Decision, decisionOf, type JudgedFinding } from "../../guard/verdi
 import { type Position, positionsIn } from "../positions.js";
 import { counted, DECISION_STYLES, paint, print, printable } from "../terminal.js";
 import type { Excerpt } from "./excerpt.js";
-import { findingsToShow, type Report, type ReportContext } from "./report.js";
+import { findingsToShow, type Report, type ReportContext, sectionOf } from "./report.js";
 
 const MAX_PLACES = 5;
 
 export function textReport(context: ReportContext): Report {
   return {
-    async add({ path, text, verdict, inputSha256 }) {
+    async add(scanned) {
+      const { path, text, verdict, inputSha256 } = scanned;
       const findings = findingsToShow(verdict, context);
       if (findings.length === 0) return;
       const { excerptOf } = await import("./excerpt.js");
       const shown = context.isVerbose ? findings : onePerPlace(findings);
-      const starts = shown.map(
-        ({ start = 0, end = 0 }) => start + Math.max(0, text.slice(start, end).search(/\S/)),
-      );
-      const positions = positionsIn(text, starts);
+      const starts = shown.map((finding) => {
+        const start = Math.max(finding.start ?? 0, sectionOf(scanned, finding)?.start ?? 0);
+        return start + Math.max(0, text.slice(start, finding.end ?? 0).search(/\S/));
+      });
+      const positions = positionsIn(text, [...starts, ...(scanned.sections ?? []).map(({ start }) => start)]);
       for (const [index, finding] of shown.entries()) {
         const start = starts[index]!;
         const isDisguised = finding.via !== undefined || finding.code === "HIDDEN_TEXT";
         const excerpt =
           finding.end === undefined ? undefined : excerptOf(text, { start, end: finding.end }, isDisguised);
+        const section = sectionOf(scanned, finding);
+        const { line, column } = positions.get(start)!;
         print(
           describe(
             finding,
             decisionOf(finding, context.core.policies.chosen),
-            path,
-            positions.get(start)!,
+            section?.name ? `${path} (${section.name})` : path,
+            { line: section ? line - positions.get(section.start)!.line + 1 : line, column },
             excerpt,
             context.remedies?.[finding.code],
           ),

@@ -1,71 +1,86 @@
-import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
-import ignore, { type Ignore } from "ignore";
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { join, resolve, sep } from "node:path";
+import { isAgentFile } from "../../detectors/text/channel.js";
 import { causeOf } from "../../errors.js";
+import { type IgnoreFile, ignoreFileIn, ignoreFilesAbove, isIgnored, TrackedFiles } from "./git.js";
 import type { Skipped } from "./inputs.js";
 
-interface IgnoreFile {
-  readonly folder: string;
-  readonly patterns: Ignore;
+/** Folders from which agents load skills, commands and rules. */
+const AGENT_FOLDER =
+  /[\\/](?:skills|\.(?:claude|agents|codex|cursor|gemini|windsurf|devin|clinerules))(?:[\\/]|$)/i;
+
+export interface WalkOptions {
+  readonly honoursIgnores: boolean;
+  readonly isExcluded: (path: string, isFolder: boolean) => boolean;
 }
 
 /** The files under a folder in name order, and everything there that is passed over. */
-export function* walk(folder: string, honoursIgnores: boolean): Generator<string | Skipped> {
-  yield* walkFolder(folder, honoursIgnores ? ignoreFilesAbove(resolve(folder)) : undefined);
-}
+export function* walk(
+  root: string,
+  { honoursIgnores, isExcluded }: WalkOptions,
+): Generator<string | Skipped> {
+  const tracked = new TrackedFiles();
+  const followed = new Set<string>();
 
-function* walkFolder(folder: string, above: readonly IgnoreFile[] | undefined): Generator<string | Skipped> {
-  let entries: Dirent[];
-  let ignores: readonly IgnoreFile[] | undefined;
-  try {
-    entries = readdirSync(folder, { withFileTypes: true });
-    ignores = above && [...above, ...ignoreFileIn(folder)];
-  } catch (error) {
-    yield { path: folder, reason: causeOf(error), isError: true };
-    return;
+  /** @param isInIgnored Whether the folder is ignored, and was entered only for the tracked files in it. */
+  function* walkFolder(
+    folder: string,
+    above: readonly IgnoreFile[] | undefined,
+    isInIgnored: boolean,
+  ): Generator<string | Skipped> {
+    let entries: Dirent[];
+    let ignores: readonly IgnoreFile[] | undefined;
+    try {
+      entries = readdirSync(folder, { withFileTypes: true });
+      ignores = above && [...above, ...ignoreFileIn(folder)];
+    } catch (error) {
+      yield { path: folder, reason: causeOf(error), isError: true };
+      return;
+    }
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const path = join(folder, entry.name);
+      const isLink = entry.isSymbolicLink();
+      const kind = isLink && existsSync(path) ? statSync(path) : entry;
+      const isFolder = kind.isDirectory();
+      const shown = isFolder ? path + sep : path;
+      try {
+        const isListed = isInIgnored || isIgnored(path, entry.isDirectory(), ignores ?? []);
+        const reason = isExcluded(path, isFolder) ? "excluded" : reasonToSkip(path, kind, isLink, isListed);
+        if (reason) yield { path: shown, reason, isError: false };
+        // Git does not look behind a link, so nothing there is ignored.
+        else if (isFolder) yield* walkFolder(path, isLink ? undefined : ignores, isListed && !isLink);
+        else yield path;
+      } catch (error) {
+        yield { path: shown, reason: causeOf(error), isError: true };
+      }
+    }
   }
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    const path = join(folder, entry.name);
-    const reason = reasonToSkip(entry, path, ignores ?? []);
-    if (reason) yield { path: entry.isDirectory() ? path + sep : path, reason, isError: false };
-    else if (entry.isDirectory()) yield* walkFolder(path, ignores);
-    else yield path;
+
+  function reasonToSkip(
+    path: string,
+    kind: Pick<Dirent, "isFile" | "isDirectory">,
+    isLink: boolean,
+    isListed: boolean,
+  ): string | undefined {
+    if (kind.isDirectory() && /(?:^|[\\/])\.git$/.test(path)) return "Git's own data";
+    // An agent loads its instructions and skills whether or not Git ignores them.
+    const isForAgent = kind.isDirectory() ? isLink && holdsSkills(path) : isAgentFile(resolve(path));
+    if (isListed && !isForAgent && !tracked.has(path)) return "in .gitignore";
+    if (!kind.isDirectory())
+      return kind.isFile() ? undefined : isLink ? "a link that is not to a file" : "not a regular file";
+    if (!isLink) return undefined;
+    // Any other link may lead out to the whole disk.
+    if (!isForAgent) return "a link to a folder that is no skill";
+    const real = realpathSync(path);
+    if (followed.has(real) || (realpathSync(join(path, "..")) + sep).startsWith(join(real, sep)))
+      return "a link to a folder that is already scanned";
+    followed.add(real);
+    return undefined;
   }
+
+  yield* walkFolder(root, honoursIgnores ? ignoreFilesAbove(resolve(root)) : undefined, false);
 }
 
-function reasonToSkip(entry: Dirent, path: string, ignores: readonly IgnoreFile[]): string | undefined {
-  if (entry.isDirectory() && entry.name === ".git") return "Git's own data";
-  if (isIgnored(path, entry.isDirectory(), ignores)) return "in .gitignore";
-  if (entry.isSymbolicLink())
-    return existsSync(path) && statSync(path).isFile() ? undefined : "a link that is not to a file";
-  return entry.isFile() || entry.isDirectory() ? undefined : "not a regular file";
-}
-
-/** As in Git, the deepest file with something to say decides. */
-function isIgnored(path: string, isFolder: boolean, ignores: readonly IgnoreFile[]): boolean {
-  for (const { folder, patterns } of ignores.toReversed()) {
-    const { ignored, unignored } = patterns.test(
-      relative(folder, path).split(sep).join("/") + (isFolder ? "/" : ""),
-    );
-    if (ignored || unignored) return ignored;
-  }
-  return false;
-}
-
-function ignoreFileIn(folder: string): IgnoreFile[] {
-  const file = join(folder, ".gitignore");
-  if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return [];
-  const patterns = ignore({ ignoreCase: false, allowRelativePaths: true });
-  return [{ folder, patterns: patterns.add(new TextDecoder().decode(readFileSync(file))) }];
-}
-
-/** Those between a folder and its repository's root. Naming an ignored folder is asking to scan it. */
-function ignoreFilesAbove(folder: string): IgnoreFile[] {
-  const parents: string[] = [];
-  for (let at = folder; !existsSync(join(at, ".git")); at = dirname(at)) {
-    if (dirname(at) === at) return [];
-    parents.unshift(dirname(at));
-  }
-  const ignores = parents.flatMap(ignoreFileIn);
-  return isIgnored(folder, true, ignores) ? [] : ignores;
+function holdsSkills(folder: string): boolean {
+  return AGENT_FOLDER.test(sep + folder) || existsSync(join(folder, "SKILL.md"));
 }

@@ -2,14 +2,14 @@ import type { Finding } from "../../detectors/finding.js";
 import { findSecrets } from "../../detectors/sensitive/index.js";
 import { artifactFindings } from "../../detectors/text/signatures.js";
 import type { Core } from "../../guard/core.js";
-import { judgeText } from "../../guard/scan.js";
+import { evaluateSkill } from "../skill-verdict.js";
 import { decide, type Verdict } from "../../guard/verdict.js";
 import { serverArtifact } from "../../rules/methods/artifacts.js";
 import type { Server } from "../servers.js";
 import type { AuditedServer } from "./inventory.js";
 import { inspectSettings, serverPath, spanIn } from "./settings.js";
 import type { SkillFile } from "./skills.js";
-import { inspectOffer, type Offer, shadowedNames } from "./tools.js";
+import { inspectOffer, type Offer, shadowedNames, textAt, toolAt } from "./tools.js";
 
 export interface ServerAudit {
   readonly server: AuditedServer;
@@ -47,6 +47,18 @@ export async function auditServers(
   return audits;
 }
 
+/** All that a finding about a server rests on. While this stays the same, it is the same finding. */
+export function groundsOf({ server, offer }: ServerAudit, { ruleId, path, start, end }: Finding): string {
+  const { name, project, scope, target, file } = server;
+  const isOfSettings = path === serverPath(server);
+  const quoted = isOfSettings
+    ? file.text.slice(start ?? 0, end ?? 0)
+    : typeof offer === "object" && (textAt(server, offer, path) ?? toolAt(server, offer, path));
+  // A tool keeps its findings when others are listed before it.
+  const place = path.replace(/\.tools\[\d+\]/, ".tools");
+  return JSON.stringify([name, scope === "project" ? "" : project, target, ruleId, place, quoted]);
+}
+
 /** What signature rules know of the packages that a server fetches, and of its command or address. */
 function knownBad(core: Core, server: AuditedServer): Finding[] {
   const { target, packages } = server;
@@ -60,7 +72,7 @@ function knownBad(core: Core, server: AuditedServer): Finding[] {
 
 /** Judges a skill's text as `scan` does, and looks for credentials in it. */
 export async function auditSkill(core: Core, { path }: SkillFile, text: string): Promise<Verdict> {
-  const { findings } = await judgeText(core, text, { source: "other", trustLevel: "mixed" });
+  const { findings } = await evaluateSkill(core, text, path);
   const secrets = findSecrets(text)
     .filter(({ kind }) => !KNOWN_BY_LABEL.has(kind))
     .map(({ kind, start, end }): Finding => ({

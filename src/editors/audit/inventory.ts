@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import type { ConfigProblem } from "../config-file.js";
 import type { Machine } from "../places.js";
 import { findServers, type Selection, type Server } from "../servers.js";
@@ -17,16 +18,24 @@ export interface Inventory {
   readonly problems: readonly ConfigProblem[];
 }
 
-export function takeInventory(machine: Machine, selection: Selection): Inventory {
+export function takeInventory(
+  machine: Machine,
+  selection: Selection,
+  isExcluded: (path: string, isFolder?: boolean) => boolean = () => false,
+): Inventory {
   const { servers, problems } = findServers(machine, selection);
   const isOfServersOnly = selection.config !== undefined || (selection.names ?? []).length > 0;
   const skills = isOfServersOnly
     ? { files: [], passedOver: [], problems: [] }
-    : findSkills(machine, selection);
+    : findSkills(machine, selection, isExcluded);
+  const excluded = new Set(
+    [...servers, ...problems].map(({ path }) => path).filter((path) => isAbsolute(path) && isExcluded(path)),
+  );
+  const isIncluded = ({ path }: { path: string }): boolean => !excluded.has(path);
   return {
-    servers: servers.map((server) => ({ ...server, packages: packagesOf(server.target) })),
+    servers: servers.filter(isIncluded).map((server) => ({ ...server, packages: packagesOf(server.target) })),
     skills: skills.files,
-    passedOver: skills.passedOver,
-    problems: [...problems, ...skills.problems],
+    passedOver: [...[...excluded].map((path) => ({ path, reason: "excluded" })), ...skills.passedOver],
+    problems: [...problems.filter(isIncluded), ...skills.problems],
   };
 }

@@ -19,7 +19,11 @@ const NOT_THE_SKILLS_OWN = new Set([".git", "node_modules", ".venv", "__pycache_
 const PLUGIN_INSTRUCTIONS = /(?:^|[\\/])(?:(?:skills|commands|agents)[\\/]|SKILL\.md$)/;
 
 /** Follows links, since installers link one copy of a skill into every client, and lists each file once. */
-export function findSkills(machine: Machine, selection: Selection): FoundSkills {
+export function findSkills(
+  machine: Machine,
+  selection: Selection,
+  isExcluded: (path: string, isFolder: boolean) => boolean,
+): FoundSkills {
   const found: FoundSkills = { files: [], passedOver: [], problems: [] };
   const seen = new Set<string>();
 
@@ -39,6 +43,10 @@ export function findSkills(machine: Machine, selection: Selection): FoundSkills 
         const stats = statSync(real);
         if (isPlugins && !stats.isDirectory() && !PLUGIN_INSTRUCTIONS.test(relative(place.path, path)))
           continue;
+        if (isExcluded(path, stats.isDirectory())) {
+          found.passedOver.push({ path, reason: "excluded" });
+          continue;
+        }
         seen.add(real);
         if (stats.isFile()) found.files.push({ ...place, path });
         else if (!stats.isDirectory()) found.passedOver.push({ path, reason: "not a regular file" });

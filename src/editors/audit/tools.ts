@@ -61,6 +61,11 @@ export function textAt(server: Server, { tools, instructions }: Snapshot, path: 
   return fields.find(({ place, isKey }) => !isKey && pathOf(place) === field)?.text;
 }
 
+/** The tool in a server's offer that a finding's path lies in. */
+export function toolAt(server: Server, { tools }: Snapshot, path: string): object | undefined {
+  return tools[Number(/^\.tools\[(\d+)\]/.exec(path.slice(serverPath(server).length))?.[1])];
+}
+
 /** Tool names that repeat or imitate those of another server which a client loads at the same time. */
 export function shadowedNames(offers: ReadonlyMap<Server, Offer>): Map<Server, Finding[]> {
   const found = new Map<Server, Finding[]>();

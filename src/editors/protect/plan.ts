@@ -6,7 +6,7 @@ import { LAUNCHER, proxyCallOf } from "../proxy-call.js";
 import type { Server } from "../servers.js";
 import { isSame, valueAt } from "../syntax/layout.js";
 import type { Records } from "./records.js";
-import { wrapped } from "./wrap.js";
+import { withPolicy, wrapped } from "./wrap.js";
 
 /** A new entry for one server. */
 export interface Change {
@@ -40,31 +40,41 @@ export function isStale({ proxy, entry: { command = "" } }: Server): boolean {
   return proxy.cli !== LAUNCHER.cli || (/[\\/]/.test(command) && !existsSync(command));
 }
 
-export function planProtection(servers: readonly Server[], records: Records, machine: Machine): Plan {
+/** @param policy An id or an absolute path for every proxy. Without it, each keeps the policy that it has. */
+export function planProtection(
+  servers: readonly Server[],
+  records: Records,
+  machine: Machine,
+  policy?: string,
+): Plan {
   const plan: Plan = { changes: [], already: [], leftAlone: [] };
   const taken = new Set([...records.names, ...servers.flatMap(({ proxy }) => proxy?.name ?? [])]);
 
   for (const server of servers) {
-    const reason = server.proxy && server.scope !== "managed" ? undefined : obstacleOf(server);
-    if (server.proxy && !isStale(server)) plan.already.push(server);
+    const { proxy } = server;
+    const reason = proxy && server.scope !== "managed" ? undefined : obstacleOf(server);
+    const needsPolicy = policy !== undefined && policy !== proxy?.policy;
+    if (proxy && !isStale(server) && !needsPolicy) plan.already.push(server);
     else if (reason) plan.leftAlone.push({ server, reason });
-    else if (server.proxy) plan.changes.push(refreshed(server, server.proxy.name, records));
     else {
-      const name = records.ofServer(server)?.name ?? freeName(server, taken);
+      const name = proxy?.name ?? records.ofServer(server)?.name ?? freeName(server, taken);
       taken.add(name);
+      const entry = proxy ? refreshed(server) : wrapped(server, name, machine);
       plan.changes.push({
         server,
-        entry: wrapped(server, name, machine),
-        record: { name, before: server.entry },
+        entry: needsPolicy ? withPolicy(entry, policy) : entry,
+        record: { name, before: proxy ? restored(server, records) : server.entry },
       });
     }
   }
   return plan;
 }
 
-function refreshed(server: Server, name: string, records: Records): Change {
-  const entry = { ...server.entry, command: LAUNCHER.node, args: server.entry.args!.with(0, LAUNCHER.cli) };
-  return { server, entry, record: { name, before: restored(server, records) } };
+function refreshed(server: Server): Entry {
+  const { entry } = server;
+  return isStale(server)
+    ? { ...entry, command: LAUNCHER.node, args: entry.args!.with(0, LAUNCHER.cli) }
+    : entry;
 }
 
 /**

@@ -23,8 +23,19 @@ export function wrapped(server: Server, name: string, machine: Machine): Entry {
       env: { ...entry.env, ...env, BARTIZAN_DATA_DIR: dataFolder(machine.env) },
       ...rest,
     },
-    REMOTE_KEYS,
+    server.client.id === "devin" ? [...REMOTE_KEYS, "transport"] : REMOTE_KEYS,
   );
+}
+
+/** A protected entry with this policy in place of any other. */
+export function withPolicy(entry: Entry, policy: string): Entry {
+  const args = entry.args!;
+  const start = args.indexOf("proxy") + 1;
+  const end = args.includes("--", start) ? args.indexOf("--", start) : args.length;
+  const flags = args
+    .slice(start, end)
+    .filter((word, at, all) => !/^--policy(?:=|$)/.test(String(word)) && all[at - 1] !== "--policy");
+  return { ...entry, args: [...args.slice(0, start), ...flags, "--policy", policy, ...args.slice(end)] };
 }
 
 export function withTerminalPath(entry: Entry, machine: Machine): Entry {
