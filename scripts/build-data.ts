@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
@@ -20,6 +20,8 @@ export function buildData(): void {
   ];
   const rules = compileRules(documents);
   mkdirSync(dirname(PACK_PATH), { recursive: true });
+  // A running process keeps the old file open, so it is replaced and not overwritten.
+  rmSync(PACK_PATH, { force: true });
   writeFileSync(PACK_PATH, packToBytes(rules));
   const definition = readFileSync(
     join(COMMUNITY_PACKAGE, "spec/stix-extension/extension-definition.json"),

@@ -6,8 +6,8 @@ export type Words = StaticArray<i32>;
 
 const CACHE_LINE: usize = 64;
 const PAGE_BITS = 16;
-/** Growing is slow, and pages cost nothing until they are touched. */
-const SPARE_PAGES = 64;
+/** Growing is slow, so it takes a quarter more than it must, and at least this many pages. */
+const SPARE_PAGES = 16;
 
 let top: usize = __heap_base;
 let kept: usize = __heap_base;
@@ -17,7 +17,7 @@ export function allocate(bytes: i32): usize {
   const start = (top + CACHE_LINE - 1) & ~(CACHE_LINE - 1);
   const end = u64(start) + u64(u32(bytes));
   const missing = i32(end >> PAGE_BITS) + 1 - memory.size();
-  if (missing > 0 && memory.grow(missing + SPARE_PAGES) < 0) unreachable();
+  if (missing > 0 && memory.grow(missing + max(memory.size() >> 2, SPARE_PAGES)) < 0) unreachable();
   top = usize(end);
   return start;
 }

@@ -3,7 +3,7 @@ import { Kernel } from "../wasm.js";
 import type { Budget } from "./budget.js";
 import { NO_MATCH, OUT_OF_STEPS } from "./layout.js";
 import { symbolOf } from "./symbols.js";
-import { type Tables, wordsOf } from "./tables.js";
+import type { StoredTables } from "./tables.js";
 
 export interface Query {
   readonly budget: Budget;
@@ -57,7 +57,7 @@ const MAX_KEPT_BYTES = 48 * 2 ** 20;
 export class Matcher {
   private kernel?: Kernel<Exports>;
 
-  constructor(private readonly tables: Tables) {}
+  constructor(private readonly tables: StoredTables) {}
 
   search(text: string, query: Query): Found {
     const kernel = this.kernel ?? this.load();
@@ -72,7 +72,9 @@ export class Matcher {
 
   private load(): Kernel<Exports> {
     const kernel = new Kernel<Exports>("match", HOST);
-    kernel.exports.setUp(kernel.copy(...wordsOf(this.tables)));
+    const address = kernel.exports.allocate(this.tables.byteLength);
+    this.tables.copyTo(kernel.bytes, address);
+    kernel.exports.setUp(address);
     return kernel;
   }
 }

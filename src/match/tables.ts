@@ -45,25 +45,31 @@ const ORDER = [
   "unfiltered",
 ] as const satisfies readonly (keyof Tables)[];
 
-/** Each array follows its length. */
-export function wordsOf(tables: Tables): Int32Array[] {
-  return ORDER.flatMap((name) => [Int32Array.of(tables[name].length), tables[name]]);
+/** Tables as the matcher's memory and the rule pack hold them: end to end, each after its length. */
+export interface StoredTables {
+  readonly byteLength: number;
+  copyTo(target: Uint8Array, offset: number): void;
 }
 
-export function tablesToBytes(tables: Tables): Uint8Array {
-  return Buffer.concat(
-    wordsOf(tables).map((array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength)),
+export function stored(tables: Tables): StoredTables {
+  const arrays = ORDER.flatMap((name) => [Int32Array.of(tables[name].length), tables[name]]);
+  const bytes = Buffer.concat(
+    arrays.map((array) => new Uint8Array(array.buffer, array.byteOffset, array.byteLength)),
   );
+  return storedIn(bytes);
 }
 
-/** Views `bytes` in place; they must start at a multiple of four. */
-export function tablesFromBytes(bytes: Uint8Array): Tables {
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset, bytes.byteLength / 4);
-  let offset = 0;
-  const entries = ORDER.map((name) => {
-    const start = offset + 1;
-    offset = start + words[offset]!;
-    return [name, words.subarray(start, offset)] as const;
-  });
-  return Object.fromEntries(entries) as Record<keyof Tables, Int32Array>;
+export function storedIn(bytes: Uint8Array): StoredTables {
+  return {
+    byteLength: bytes.length,
+    copyTo(target, offset) {
+      target.set(bytes, offset);
+    },
+  };
+}
+
+export function tablesToBytes(tables: StoredTables): Uint8Array {
+  const bytes = new Uint8Array(tables.byteLength);
+  tables.copyTo(bytes, 0);
+  return bytes;
 }

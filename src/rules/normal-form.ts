@@ -6,7 +6,8 @@ const INVISIBLE = /[\u180e\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g
 /** The look-alikes that rule authors count on being folded, under the Latin letters that they become. */
 const LOOK_ALIKES = "аеорсхуіѕјһԁԛɡнкмтв" + "АВЕКМНОРСТХУІЈЅ" + "οραενκ" + "ΑΒΕΖΗΙΚΜΝΟΡΤΧΥ" + "ıǀո";
 const LATIN_FORMS = "aeopcxyisjhdqghkmtb" + "ABEKMHOPCTXYIJS" + "opaevk" + "ABEZHIKMNOPTXY" + "iln";
-const LOOK_ALIKE = new RegExp(`[${LOOK_ALIKES}]`, "g");
+// V8 tests so long a class out of line, so a range that holds all of it is tried first.
+const LOOK_ALIKE = new RegExp(`(?=[\\u0100-\\u05ff])[${LOOK_ALIKES}]`, "g");
 
 /** Spaces, punctuation and signs that normalise to plainer ones. No rule looks for them as written. */
 const COSMETIC = /[\xa0²³´¹¼-¾\u2000-\u200a‑…\u202f™\u3000！（），：；？]/g;

@@ -1,4 +1,4 @@
-import type { Tables } from "../match/index.js";
+import type { StoredTables } from "../match/index.js";
 import type { ResponseAction } from "./actions.js";
 import type { Comparison, Logic } from "./logic.js";
 import type { BehavioralSpec, SemanticSpec, SignatureSpec, TraceSpec } from "./methods/specs.js";
@@ -78,7 +78,7 @@ export interface CompiledRules {
   /** The active rules of each method that needs more than the literal pass. */
   readonly byMethod: Readonly<Record<Exclude<Method, "pattern">, readonly number[]>>;
   readonly fields: readonly string[];
-  readonly tables: Tables;
+  readonly tables: StoredTables;
 }
 
 export function patternsOf(condition: Condition): readonly number[] {

@@ -1,2 +1,2 @@
-/** Copies a token's row of the table from the weights file to an address. */
-export declare function readRow(token: i32, address: usize): void;
+/** Reads a token's row from the weights file into newly allocated memory, and returns its address. */
+export declare function loadRow(token: i32): i32;

@@ -1,26 +1,27 @@
 // The embedded model's forward pass. `Exports` in src/detectors/model/network.ts describes how it is called.
 import { LEAD } from "../../src/detectors/model/layout";
-import { allocate, allocateWords, keep, Words, wordsAt } from "../memory";
-import { readRow } from "./host";
+import { allocate, allocateWords, keep, release, Words, wordsAt } from "../memory";
+import { loadRow } from "./host";
 import { applyLayer, dot, GROUP, pool } from "./layers";
 
-export { allocate, release } from "../memory";
+export { allocate } from "../memory";
 
 let members = 0;
 let filters = 0;
 let segmentWidth = 0;
 let contextWidth = 0;
 let lengthPrior: f32 = 0;
-/** The address of each token's row, or 0 until a text needs it. */
+/** The address of each token's row, or 0 until a text needs it. Rows lie in the order of their first use. */
 let rowOf = wordsAt(0);
-/** Rows are stored in the order of their first use, so the common ones lie together and unused pages stay untouched. */
-let nextRow: usize = 0;
+/** The latest text's tokens. They outlast a `release`, so that new rows can be allocated after them and kept. */
+let tokens = changetype<StaticArray<u16>>(0);
+let tokenCapacity = 0;
 /** The inputs of the segment layer and the outputs of the context layer, for one group. */
 let features: usize = 0;
 let hidden: usize = 0;
 
 export function setUp(
-  tokens: i32,
+  tokenCount: i32,
   memberCount: i32,
   filterCount: i32,
   segmentUnits: i32,
@@ -32,16 +33,35 @@ export function setUp(
   segmentWidth = segmentUnits;
   contextWidth = contextUnits;
   lengthPrior = prior;
-  rowOf = allocateWords(tokens);
-  nextRow = allocate(tokens * 3 * members * filters);
+  rowOf = allocateWords(tokenCount);
   features = allocate(GROUP * 8 * filters);
   hidden = allocate(GROUP * 4 * contextWidth);
   keep();
 }
 
-export function score(head: usize, tokens: usize, tokenEnds: usize, segments: i32): usize {
+export function reserveTokens(count: i32): usize {
+  release();
+  if (count > tokenCapacity) {
+    tokenCapacity = 2 * count;
+    tokens = changetype<StaticArray<u16>>(allocate(2 * tokenCapacity));
+    keep();
+  }
+  return changetype<usize>(tokens);
+}
+
+export function loadRows(count: i32): void {
+  keep();
+  for (let index = 0; index < count; index++) {
+    const token = i32(tokens[index]);
+    if (rowOf[token] !== 0) continue;
+    rowOf[token] = loadRow(token);
+    keep();
+  }
+}
+
+export function score(head: usize, tokenEnds: usize, segments: i32): usize {
   const ends = wordsAt(tokenEnds);
-  const rows = rowsOf(tokens, ends[segments - 1]);
+  const rows = rowsOf(ends[segments - 1]);
   // One vector for each segment, with an empty one on either side, and room to round up to whole groups.
   const vectors = allocate(4 * segmentWidth * (segments + GROUP + 2));
   const logits = allocate(4 * segments);
@@ -57,17 +77,9 @@ export function score(head: usize, tokens: usize, tokenEnds: usize, segments: i3
 }
 
 /** Lists the address of each token's row. */
-function rowsOf(tokens: usize, count: i32): usize {
+function rowsOf(count: i32): usize {
   const rows = allocateWords(count);
-  for (let index = 0; index < count; index++) {
-    const token = i32(load<u16>(tokens + 2 * index));
-    if (rowOf[token] === 0) {
-      readRow(token, nextRow);
-      rowOf[token] = i32(nextRow);
-      nextRow += 3 * members * filters;
-    }
-    rows[index] = rowOf[token];
-  }
+  for (let index = 0; index < count; index++) rows[index] = rowOf[tokens[index]];
   return changetype<usize>(rows);
 }
 

@@ -1,7 +1,7 @@
 import { Kernel } from "../../wasm.js";
-import { type Channel, CHANNELS } from "../text/channel.js";
+import type { Channel } from "../text/channel.js";
 import type { Tokenized } from "./tokenizer.js";
-import type { Weights } from "./weights.js";
+import type { Part, Weights } from "./weights.js";
 
 /** The functions of wasm/network, in the order of their use. */
 interface Exports {
@@ -13,29 +13,24 @@ interface Exports {
     contextWidth: number,
     lengthPrior: number,
   ): void;
-  /** Frees what was copied in since `setUp`. */
-  release(): void;
-  /** Takes the addresses of a head, of the tokens and of each segment's `tokenEnd`. Returns that of the logits. */
-  score(head: number, tokens: number, tokenEnds: number, segments: number): number;
+  /** Forgets the last text, and returns the address at which to write the next one's tokens. */
+  reserveTokens(count: number): number;
+  /** Fetches the rows that those tokens need, and keeps for good all that has been allocated so far. */
+  loadRows(count: number): void;
+  /** Takes the addresses of a head and of each segment's `tokenEnd`. Returns that of the logits. */
+  score(head: number, tokenEnds: number, segments: number): number;
 }
 
 /** Filters over tokens, pooled by segment, then judged beside the two neighbouring segments. */
 export class Network {
   private readonly kernel: Kernel<Exports>;
-  private readonly heads: readonly number[];
+  private readonly heads: Partial<Record<Channel, number>> = {};
   /** Whether the text being scored has had to go to the weights file yet. */
   private hasRead = false;
 
-  constructor(weights: Weights) {
-    const { tokens, members, filters, segmentWidth, contextWidth, lengthPrior, table } = weights;
-    this.kernel = new Kernel("network", {
-      readRow: (token: number, address: number) => {
-        if (!this.hasRead) table.assertUnchanged();
-        this.hasRead = true;
-        table.readRow(token, this.kernel.bytes, address);
-      },
-    });
-    this.heads = weights.heads.map((head) => this.kernel.copy(head));
+  constructor(private readonly weights: Weights) {
+    const { tokens, members, filters, segmentWidth, contextWidth, lengthPrior } = weights;
+    this.kernel = new Kernel("network", { loadRow: (token: number) => this.load(weights.row(token)) });
     this.kernel.exports.setUp(tokens, members, filters, segmentWidth, contextWidth, lengthPrior);
   }
 
@@ -44,13 +39,22 @@ export class Network {
     if (segments.length === 0) return new Float32Array(0);
     const { kernel } = this;
     this.hasRead = false;
-    kernel.exports.release();
-    const logits = kernel.exports.score(
-      this.heads[CHANNELS.indexOf(channel)]!,
-      kernel.copy(tokens),
-      kernel.copy(new Int32Array(segments.map(({ tokenEnd }) => tokenEnd))),
-      segments.length,
-    );
+    const address = kernel.exports.reserveTokens(tokens.length);
+    new Uint16Array(kernel.bytes.buffer, address, tokens.length).set(tokens);
+    const head = (this.heads[channel] ??= this.load(this.weights.head(channel)));
+    kernel.exports.loadRows(tokens.length);
+    const tokenEnds = kernel.copy(new Int32Array(segments.map(({ tokenEnd }) => tokenEnd)));
+    const logits = kernel.exports.score(head, tokenEnds, segments.length);
     return new Float32Array(kernel.bytes.buffer, logits, segments.length).slice();
+  }
+
+  /** Reads a part of the weights into the module's memory, and returns its address. */
+  private load({ position, length }: Part): number {
+    const { file } = this.weights;
+    if (!this.hasRead) file.assertUnchanged();
+    this.hasRead = true;
+    const address = this.kernel.exports.allocate(length);
+    file.readInto(this.kernel.bytes, address, position, length);
+    return address;
   }
 }

@@ -1,5 +1,5 @@
 import { Flag, NONE, PATTERN_SIZE } from "../layout.js";
-import type { Tables } from "../tables.js";
+import { stored, type StoredTables } from "../tables.js";
 import { SetTable } from "./char-set.js";
 import { LiteralTable } from "./literal-table.js";
 import { needOf } from "./needs.js";
@@ -40,8 +40,13 @@ export class PatternCompiler {
     return number;
   }
 
-  tables(): Tables {
-    return {
+  /** Whether some pattern needs no literal, and so is tried in every text. */
+  get hasUnfiltered(): boolean {
+    return this.unfiltered.length > 0;
+  }
+
+  tables(): StoredTables {
+    return stored({
       patterns: Int32Array.from(this.patterns),
       code: Int32Array.from(this.code),
       asciiBits: Int32Array.from(this.sets.asciiBits),
@@ -49,6 +54,6 @@ export class PatternCompiler {
       ranges: Int32Array.from(this.sets.ranges),
       unfiltered: Int32Array.from(this.unfiltered),
       ...this.literals.tables(),
-    };
+    });
   }
 }

@@ -16,8 +16,7 @@ export function slownessOf(pattern: Pattern): string | undefined {
 
   const compiler = new PatternCompiler();
   compiler.add(pattern);
-  const tables = compiler.tables();
-  const matcher = new Matcher(tables);
+  const matcher = new Matcher(compiler.tables());
   // Its own words get a text past the literal filter, and the padding then keeps it from ending.
   const words = pattern.source.replace(/\\./g, " ").match(/[a-z]{2,}/gi) ?? [];
   const lead = [...new Set(words)].reverse().join(" ");
@@ -27,7 +26,7 @@ export function slownessOf(pattern: Pattern): string | undefined {
     if (matcher.search(text, { budget }).unfinished.length > 0)
       return `is slow: it takes over ${SLOW_STEPS} steps a character on a run of "${padding}", which can leave a text unchecked`;
   }
-  return tables.unfiltered.length > 0 && !pattern.source.startsWith("^")
+  return compiler.hasUnfiltered && !pattern.source.startsWith("^")
     ? "is slow: it needs no fixed word, so it is tried at every position of every text"
     : undefined;
 }
