@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "rolldown";
 import { packagePath } from "../src/package.js";
+import { buildChunks, useChunks } from "./build-chunks.js";
 import { buildConsole } from "./build-console.js";
 
 const DIST = packagePath("dist");
@@ -20,6 +21,7 @@ export async function buildCode(): Promise<void> {
   await buildWorker();
   await buildRangePage();
   await buildConsole();
+  await buildChunks();
   await buildCommand();
 }
 
@@ -79,6 +81,7 @@ async function buildCommand(): Promise<void> {
   });
   for (const [name, input] of Object.entries({ main: "src/cli/main.ts", hook: "src/cli/hook/main.ts" })) {
     await build({
+      plugins: [useChunks],
       input: { [name]: packagePath(input) },
       platform: "node",
       external: (id) => PACKAGE.test(id) && !INLINED.includes(id),
