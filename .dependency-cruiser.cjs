@@ -41,7 +41,8 @@ module.exports = {
     {
       name: "source-needs-no-build-dependency",
       severity: "error",
-      from: { path: "^src/" },
+      // The SDK's OAuth client is bundled into the command.
+      from: { path: "^src/", pathNot: "^src/gateway/oauth/flow\\.ts$" },
       to: { dependencyTypes: ["npm-dev"], dependencyTypesNot: ["type-only", "npm-peer"] },
     },
     {

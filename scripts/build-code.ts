@@ -10,8 +10,22 @@ import { buildConsole } from "./build-console.js";
 
 const DIST = packagePath("dist");
 const PACKAGE = /^[@a-z](?!:)/;
-/** Bundled into the command: the first two load on every start, and the last cannot be required. */
-const INLINED = ["commander", "env-paths", "canonicalize"];
+/**
+ * Bundled into the command: the first two load on every start, and the third cannot be required. The rest are the
+ * MCP SDK's OAuth client, a small part of packages that would add 9 MB to an installation.
+ */
+const INLINED = [
+  "commander",
+  "env-paths",
+  "canonicalize",
+  "@modelcontextprotocol/client",
+  "@modelcontextprotocol/core",
+  "pkce-challenge",
+  "jose",
+];
+
+/** The SDK imports these for parts of it that are left out, and an installation does not have them. */
+const UNUSED = [{ test: /^(?:@opentelemetry\/api|eventsource)$/, external: true, sideEffects: false }];
 
 export async function buildCode(): Promise<void> {
   for (const stale of existsSync(DIST) ? readdirSync(DIST).filter((name) => name !== "data") : []) {
@@ -84,9 +98,9 @@ async function buildCommand(): Promise<void> {
       plugins: [useChunks],
       input: { [name]: packagePath(input) },
       platform: "node",
-      external: (id) => PACKAGE.test(id) && !INLINED.includes(id),
+      external: (id) => PACKAGE.test(id) && !INLINED.some((name) => id === name || id.startsWith(`${name}/`)),
       // Otherwise a hook would load modules, such as node:crypto, for code that it does not hold.
-      treeshake: { moduleSideEffects: name === "hook" ? "no-external" : true },
+      treeshake: { moduleSideEffects: name === "hook" ? "no-external" : UNUSED },
       output: {
         dir: DIST,
         format: "cjs",
@@ -100,8 +114,8 @@ async function buildCommand(): Promise<void> {
   }
   for (const name of INLINED) {
     const folder = packagePath(`node_modules/${name}`);
-    const licence = readdirSync(folder).find((file) => /^license$/i.test(file))!;
-    copyFileSync(join(folder, licence), join(DIST, `${name}.LICENSE`));
+    const licence = readdirSync(folder).find((file) => /^license(?:\.md)?$/i.test(file))!;
+    copyFileSync(join(folder, licence), join(DIST, `${name.replace(/^@/, "").replace("/", "-")}.LICENSE`));
   }
   chmodSync(command, 0o755);
   const typicalRun = [

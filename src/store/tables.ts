@@ -79,6 +79,7 @@ export interface Tables {
   /** `id` is a hash of the item's kind and name, and `pin` the gateway's `Pin`. */
   pins: { server: string; id: string; pin: string };
   /** `entry` is what `drift log` exports. */
+  oauth_accounts: { id: string; sealed: string; leased_until: number };
   drift_evidence: { seq: number; server: string; entry: string };
   taints: { hash: string; run: string; is_certain: number; server: string; expires_at: number };
   held_calls: {

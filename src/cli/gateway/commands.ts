@@ -3,12 +3,14 @@ import { FAIL_LEVELS } from "../exit.js";
 import { collect, wholeNumber, withPipelineFlags } from "../flags.js";
 import type { DiffOptions } from "./diff.js";
 import type { VerifyOptions } from "./evidence.js";
+import type { LoginOptions } from "./login.js";
 import type { ProxyOptions } from "./proxy.js";
 import type { SnapshotOptions } from "./snapshot.js";
 import type { ListOptions } from "./tools.js";
 
 export function addGatewayCommands(program: Command): void {
   addProxy(program.command("proxy").description("guard an MCP server, and pin its tools"));
+  addLogin(program);
   addTools(program.command("tools").description("show, approve and reject what the proxies have pinned"));
   addDrift(
     program.command("drift").description("compare tool definitions, and export and verify the evidence"),
@@ -61,6 +63,40 @@ function addProxy(proxy: Command): void {
   });
 }
 
+function addLogin(program: Command): void {
+  const load = (): Promise<typeof import("./login.js")> => import("./login.js");
+  program
+    .command("login")
+    .description("sign in to a remote MCP server with OAuth; without a name, list the sign-ins")
+    .argument("[name]", "a proxy's name")
+    .option("--url <url>", "the proxy's URL (default: the one that asked it for a sign-in)")
+    .option(
+      "--scope <scopes>",
+      "ask for exactly these, separated by spaces (default: what the server asks for)",
+    )
+    .option("--no-browser", "only print the page to open")
+    .option("--client-id <id>", "a client that you registered, or the URL of a client metadata document")
+    .option("--client-secret-env <variable>", "the environment variable that holds its secret")
+    .option("--private-key <file>", "its RSA or EC key in PEM, instead of a secret")
+    .option(
+      "--redirect-uri <url>",
+      "its registered address on loopback (default: any port of 127.0.0.1, /callback)",
+    )
+    .option("--client-credentials", "sign in as that client itself, with no user or browser")
+    .addOption(count("--timeout <seconds>", "how long to wait for the browser", 300, 1, 3600))
+    .action(async (name: string | undefined, options: LoginOptions) =>
+      (await load()).loginCommand(name, options),
+    );
+  program
+    .command("logout")
+    .description("revoke and forget the sign-in to a remote MCP server")
+    .argument("<name>", "a proxy's name")
+    .option("--url <url>", "only for this URL, if the name has had several")
+    .action(async (name: string, options: { url?: string }) =>
+      (await load()).logoutCommand(name, options.url),
+    );
+}
+
 function addTools(tools: Command): void {
   const load = (): Promise<typeof import("./tools.js")> => import("./tools.js");
   tools
@@ -91,6 +127,7 @@ function addTools(tools: Command): void {
     .argument("<ticket>", "from the refusal")
     .action(async (ticket: string) => (await load()).allowCommand(ticket));
   withTarget(tools.command("snapshot").description("print a server's tools as JSON, for `drift diff`"))
+    .option("--name <name>", "use the OAuth sign-in of the proxy with this name")
     .addOption(count("--timeout <seconds>", "for the whole listing", 60, 1, 3600))
     .action(async (command: string[], options: SnapshotOptions) =>
       (await import("./snapshot.js")).snapshotCommand(command, options),

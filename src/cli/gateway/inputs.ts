@@ -1,6 +1,8 @@
 import { BartizanError, causeOf } from "../../errors.js";
 import { readInput } from "../scan/inputs.js";
 
+export const SAME_STORE = "If the proxy runs with BARTIZAN_DATA_DIR or BARTIZAN_DATABASE_URL, set the same";
+
 export function invalid(problem: string): BartizanError {
   return new BartizanError("INVALID_SETTING", problem);
 }

@@ -2,6 +2,8 @@ import { setImmediate } from "node:timers/promises";
 import { causeOf } from "../../errors.js";
 import { type Listening, serveHttp } from "../../gateway/front/http.js";
 import { serveStdio } from "../../gateway/front/stdio.js";
+import { accountKeyOf, TokenKeeper } from "../../gateway/oauth/authorizer.js";
+import { Vault } from "../../gateway/oauth/vault.js";
 import type { RelayOptions } from "../../gateway/relay/index.js";
 import { StoreLedger } from "../../gateway/store-ledger.js";
 import { MEBIBYTE } from "../../gateway/wire/json.js";
@@ -12,7 +14,7 @@ import { Exit } from "../exit.js";
 import { coreOf, type PipelineOptions } from "../options.js";
 import { printable, printError } from "../terminal.js";
 import { invalid } from "./inputs.js";
-import { type TargetOptions, targetOf } from "./target.js";
+import { checkName, type TargetOptions, targetOf } from "./target.js";
 
 export interface ProxyOptions extends PipelineOptions, TargetOptions {
   readonly name: string;
@@ -29,8 +31,7 @@ const DAY_MS = 24 * 3_600_000;
 
 export async function proxyCommand(command: readonly string[], options: ProxyOptions): Promise<number> {
   const { name: server, mode } = options;
-  if (!/^[^\p{C}-][^\p{C}]{0,127}$/u.test(server))
-    throw invalid("--name must be 1 to 128 printable characters, and not start with -");
+  checkName(server, "--name");
   const target = targetOf(command, options);
   const listening = options.listen === undefined ? undefined : listeningOf(options.listen, options.allowHost);
   const stop = new Promise<void>((resolve) => {
@@ -47,12 +48,14 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
   const core = await coreOf(options);
   const store = await openStore();
   const ledger = new StoreLedger(store, report);
+  const account = accountKeyOf(server, target);
+  const authorizer = account && new TokenKeeper(new Vault(store), account);
   const relaying: RelayOptions = {
     core,
     server,
     ledger,
     mode,
-    target,
+    target: { ...target, authorizer },
     report,
     timeoutMs: 1000 * options.timeout,
     recheckMs: 1000 * options.recheck,
@@ -76,6 +79,7 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
     await ledger.flush().catch((error: unknown) => {
       report(`the last verdicts were not saved: ${causeOf(error)}`);
     });
+    await authorizer?.settled();
     await store.close();
   }
 }

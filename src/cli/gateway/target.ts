@@ -9,6 +9,11 @@ export interface TargetOptions {
   readonly bearerEnv?: string;
 }
 
+export function checkName(name: string, label: string): void {
+  if (!/^[^\p{C}-][^\p{C}]{0,127}$/u.test(name))
+    throw invalid(`${label} must be 1 to 128 printable characters, and not start with -`);
+}
+
 /** No message repeats a URL or a header's value, as either may hold a credential. */
 export function targetOf(
   [command, ...args]: readonly string[],

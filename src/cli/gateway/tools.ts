@@ -5,14 +5,12 @@ import { StoreLedger } from "../../gateway/store-ledger.js";
 import { openStore } from "../../store/index.js";
 import { counted, paint, print, printable, toJson } from "../terminal.js";
 import { differenceLines } from "./difference.js";
-import { hashOf, invalid } from "./inputs.js";
+import { hashOf, invalid, SAME_STORE } from "./inputs.js";
 
 export interface ListOptions {
   readonly all?: boolean;
   readonly format: string;
 }
-
-const SAME_STORE = "If the proxy runs with BARTIZAN_DATA_DIR or BARTIZAN_DATABASE_URL, set the same";
 
 async function withLedger(work: (ledger: StoreLedger) => Promise<void>): Promise<void> {
   const store = await openStore();

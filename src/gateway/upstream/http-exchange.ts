@@ -4,6 +4,7 @@ import { createParser } from "eventsource-parser";
 import type { Headers } from "../wire/headers.js";
 import { tooLarge } from "../wire/json.js";
 import { upstreamFailed } from "../wire/requester.js";
+import type { Authorizer } from "./upstream.js";
 
 export interface Exchange {
   readonly method: "GET" | "POST" | "DELETE";
@@ -36,6 +37,39 @@ export async function exchange(
   if (next?.origin !== url.origin || redirects >= MAX_REDIRECTS) return response;
   response.destroy();
   return exchange(next, { body, ...options }, redirects + 1);
+}
+
+/**
+ * An exchange with the user's access token, tried once more if a 401 can be mended by renewing that.
+ * @throws {BartizanError} `UPSTREAM_FAILED` if the user has to sign in, after calling `onRefusal`.
+ */
+export async function authorizedExchange(
+  url: URL,
+  request: Exchange,
+  authorizer: Authorizer,
+  onRefusal: () => void,
+): Promise<IncomingMessage> {
+  const send = (token: string | undefined): Promise<IncomingMessage> =>
+    exchange(
+      url,
+      token === undefined
+        ? request
+        : { ...request, headers: { ...request.headers, authorization: `Bearer ${token}` } },
+    );
+  const token = await authorizer.token();
+  let response = await send(token);
+  if (response.statusCode === 401) {
+    response.destroy();
+    const replacement = await authorizer.replacementFor(token);
+    if (replacement !== undefined) response = await send(replacement);
+  }
+  const { statusCode, headers } = response;
+  if (statusCode !== 401 && statusCode !== 403) return response;
+  response.destroy();
+  const cause = await authorizer.explain(statusCode, headers["www-authenticate"]);
+  if (cause === undefined) return response;
+  onRefusal();
+  throw upstreamFailed(cause);
 }
 
 export function isEventStream({ statusCode, headers }: IncomingMessage): boolean {
@@ -88,8 +122,9 @@ export async function readMessages(
 
 export function statusCause({ statusCode = 0 }: IncomingMessage): string {
   const status = `the server answered HTTP ${statusCode}`;
-  if (statusCode === 401 || statusCode === 403)
-    return `${status}: give it a credential with --header or --header-env (the proxy does not sign in with OAuth)`;
+  if (statusCode === 401)
+    return `${status}: give it a credential that it accepts, with --header or --header-env, or the --name of a sign-in`;
+  if (statusCode === 403) return `${status}: it forbids this request, or wants another credential`;
   if (statusCode === 404 || statusCode === 405) return `${status}: is this a Streamable HTTP endpoint?`;
   if (statusCode >= 300 && statusCode < 400)
     return `${status}, a redirect that is not followed: give the final URL`;

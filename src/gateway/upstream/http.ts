@@ -13,13 +13,22 @@ import {
   statelessVersionOf,
 } from "../wire/messages.js";
 import { upstreamFailed } from "../wire/requester.js";
-import { exchange, isEventStream, type Position, readMessages, statusCause } from "./http-exchange.js";
-import { receive, type Upstream, type UpstreamEvents, type UrlTarget } from "./upstream.js";
+import {
+  authorizedExchange,
+  exchange,
+  isEventStream,
+  type Position,
+  readMessages,
+  statusCause,
+} from "./http-exchange.js";
+import { type Authorizer, receive, type Upstream, type UpstreamEvents, type UrlTarget } from "./upstream.js";
 
 const RETRY_MS = 1000;
 const MAX_RETRY_MS = 30_000;
 const FAREWELL_MS = 1000;
 const INITIALIZED = "notifications/initialized";
+const TOOLS_CHANGED = "notifications/tools/list_changed";
+const SIGN_IN = Symbol();
 
 /** A Streamable HTTP server, in the revisions with sessions and in the stateless one. */
 export class HttpUpstream implements Upstream {
@@ -90,7 +99,7 @@ export class HttpUpstream implements Upstream {
     return `the server at ${this.#url.origin} cannot be reached: ${cause}`;
   }
 
-  #exchange(
+  async #exchange(
     method: "GET" | "POST" | "DELETE",
     own: Headers,
     signal: AbortSignal,
@@ -99,7 +108,24 @@ export class HttpUpstream implements Upstream {
     const accept = method === "GET" ? "text/event-stream" : "application/json, text/event-stream";
     const content: Headers = body === undefined ? {} : { "content-type": "application/json" };
     const headers = { "user-agent": "bartizan", ...this.target.headers, accept, ...content, ...own };
-    return exchange(this.#url, { method, headers, body, signal });
+    const { authorizer } = this.target;
+    if (!authorizer) return exchange(this.#url, { method, headers, body, signal });
+    return authorizedExchange(this.#url, { method, headers, body, signal }, authorizer, () => {
+      if (method === "POST") this.#announceSignIn(authorizer);
+    });
+  }
+
+  /** A client that is connected, and was refused its tools, lists them again once the user has signed in. */
+  #announceSignIn(authorizer: Authorizer): void {
+    if (this.#open.has(SIGN_IN) || this.#session["mcp-protocol-version"] === undefined) return;
+    void this.#tracked(SIGN_IN, false, (signal) =>
+      authorizer.signedIn(signal).then(
+        () => {
+          this.events.message(notification(TOOLS_CHANGED));
+        },
+        () => undefined,
+      ),
+    );
   }
 
   /** Resolves when the message is accepted or, if it is a request, answered. */
@@ -133,7 +159,7 @@ export class HttpUpstream implements Upstream {
     const unheard = { ...this.events, message: () => undefined };
     await this.#post({ ...this.#initialize, id: `bartizan-${randomUUID()}` }, {}, signal, unheard);
     await this.#post(notification(INITIALIZED), {}, signal, unheard);
-    this.events.message(notification("notifications/tools/list_changed"));
+    this.events.message(notification(TOOLS_CHANGED));
   }
 
   #readAnswer(

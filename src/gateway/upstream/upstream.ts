@@ -16,6 +16,19 @@ export interface CommandTarget {
 export interface UrlTarget {
   readonly url: string;
   readonly headers?: Headers;
+  readonly authorizer?: Authorizer;
+}
+
+/** The OAuth side of a remote server. */
+export interface Authorizer {
+  /** The access token to send, if someone has signed in. */
+  token(): Promise<string | undefined>;
+  /** Another token to try after the server answered 401 to this one, if there is one. */
+  replacementFor(token: string | undefined): Promise<string | undefined>;
+  /** The cause of a 401 or 403, with what the user can do. Undefined if signing in would not help. */
+  explain(status: number, challenge: string | undefined): Promise<string | undefined>;
+  /** Resolves at the next sign-in, and rejects if `signal` comes first. */
+  signedIn(signal: AbortSignal): Promise<void>;
 }
 
 /** A server on stdio or on Streamable HTTP. */

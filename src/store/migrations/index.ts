@@ -3,6 +3,7 @@ import { gateway } from "./gateway.js";
 import { keyPolicies } from "./key-policies.js";
 import { links } from "./links.js";
 import type { Migration } from "./migration.js";
+import { oauth } from "./oauth.js";
 import { range } from "./range.js";
 import { sealed } from "./sealed.js";
 import { service } from "./service.js";
@@ -18,4 +19,5 @@ export const MIGRATIONS: readonly Migration[] = [
   links,
   formats,
   keyPolicies,
+  oauth,
 ];
