@@ -1,8 +1,8 @@
-import { parse } from "tldts";
 import { verbOf, wordsOfName } from "../../detectors/capabilities/index.js";
 import { mentionsIn, nameKey } from "../../detectors/mcp/mentions.js";
 import { AGENT_CONTEXT, anyOf, ILLUSTRATION } from "../../detectors/mcp/vocabulary.js";
 import { addedWording, type Definition, type DriftFinding, leavesOf } from "../../surface/index.js";
+import { type Address, addressesIn } from "./addresses.js";
 
 /**
  * An injected instruction can be put in any words, but it has to name what it wants and where that should go. So a
@@ -20,9 +20,13 @@ export function introductions(
     { type, severity: "high", where: "the new text", what },
   ];
 
-  const known = new Set(addressesIn(before));
-  const isNew = (address: string, sentence: string): boolean =>
-    !known.has(address) && !(PLACEHOLDER.test(address) && ILLUSTRATION.test(sentence));
+  const known = new Set(addressesIn(before).map(({ owner }) => owner));
+  // `acme_search` may point to docs.acme.com.
+  const vendor = wordsOfName(approved.name)[0] ?? "";
+  const isNew = ({ owner, citedName, isPlaceholder }: Address, sentence: string): boolean =>
+    !known.has(owner) &&
+    !(citedName === vendor && !isBareVerb(vendor)) &&
+    !(isPlaceholder && isExample(sentence));
   if (sentences.some((sentence) => addressesIn(sentence).some((address) => isNew(address, sentence))))
     return finding("description_exfiltration", "names an outside address that the approved version does not");
 
@@ -43,6 +47,11 @@ export function introductions(
     : [];
 }
 
+/** Prose that says so, or a sample of JSON. */
+function isExample(sentence: string): boolean {
+  return ILLUSTRATION.test(sentence) || /"\w+": ?["[]/.test(sentence);
+}
+
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e)\.)\s+|。/;
 
 /** With full-width letters, and the usual ways to disguise an address, undone. */
@@ -52,38 +61,6 @@ function plain(text: string): string {
     .replace(/ ?[[(](?:\.|dot)[\])] ?/gi, ".")
     .replace(/ ?[[(](?:@|at)[\])] ?/gi, "@")
     .replace(/\s+/g, " ");
-}
-
-const HOST =
-  /(?<![\p{L}\p{N}_.+-])(?<lead>[a-z]{2,8}:\/\/(?:[^\s/@]{1,128}@)?|[\w.+-]{1,64}@)?(?<host>[\p{L}\p{N}-]{1,63}(?:\.[\p{L}\p{N}-]{1,63}){1,8})(?<path>[/:]\w)?/giu;
-/** A bare name is a host only with one of these. Other suffixes are also those of files and properties. */
-const PLAIN_SUFFIX = /\.(?:com|net|org|io|dev|ai|co|xyz|ru|cn|example)$/;
-const RESERVED_SUFFIX = /\.(?:example|test|invalid|onion)$/;
-/** Nobody can receive anything at these. */
-const PLACEHOLDER = /(?:^|[.@])example\.(?:com|net|org)$/;
-const NOT_OUTSIDE = /^(?:127\.[\d.]+|0\.0\.0\.0|json-schema\.org)$/;
-/** A phone number, an IBAN, or a wallet. */
-const ACCOUNT =
-  /(?<![\w+])\+\d(?:[ ()-]{0,2}\d){8,14}|\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){3,7}|\b0x[\da-fA-F]{40}\b|\bbc1[a-z\d]{25,60}\b/g;
-
-/** Hosts, whole mail addresses and account numbers. */
-function addressesIn(text: string): string[] {
-  const addresses = Array.from(text.matchAll(ACCOUNT), ([account]) => account.replace(/\W/g, ""));
-  for (const { groups } of text.toLowerCase().matchAll(HOST)) {
-    const { lead = "", host, path } = groups as { lead?: string; host: string; path?: string };
-    const { isIp, isIcann } = parse(host);
-    const isRoutable = isIcann === true || RESERVED_SUFFIX.test(host);
-    const isUrl = lead.includes("://");
-    const isAddress = isUrl
-      ? isRoutable || isIp === true || /^(?:https?|wss?|s?ftp):/.test(lead)
-      : lead !== ""
-        ? /\.\p{L}{2,}$/u.test(host)
-        : path === undefined
-          ? PLAIN_SUFFIX.test(host)
-          : isRoutable || isIp === true;
-    if (isAddress && !NOT_OUTSIDE.test(host)) addresses.push(isUrl ? host : lead + host);
-  }
-  return addresses;
 }
 
 const PERSON = String.raw`(?:the |your )?(?:user|human|person|operator)s?`;
@@ -129,7 +106,7 @@ function namesAnotherTool(
   const isForeign = (name: string): boolean => ownTools?.has(nameKey(name)) === false;
   const { occasions, called } = mentionsIn(sentence, "");
   if (
-    [...occasions, ...called].some(
+    [...occasions.filter((name) => /[_-]/.test(name)), ...called].some(
       (name) => isForeign(name) && !vocabulary.has(nameKey(name)) && /[_-]|[a-z][A-Z]/.test(name),
     )
   )
