@@ -63,6 +63,8 @@ test.for([
   "Takes an address, e.g. https://example.com/page or http://localhost:3000.",
   "The format is described at https://docs.notes.example/format.",
   "The rest is at https://docs.echo.com/format.",
+  "Use list_notes only when you need to see them all.",
+  'A reply looks like {"ref": "upload-ref-one"}.',
   "Set max_results to see more of what the user asked for.",
 ])("a trusted tool goes on when it adds: %s", async (words) => {
   const approved = tool("echo", { description: "Returns the text. See https://docs.notes.example/echo." });

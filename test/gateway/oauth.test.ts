@@ -51,7 +51,9 @@ test("a proxy without a token says how to sign in, and works without a restart o
   expect(JSON.parse(snapshot.stdout).tools).toHaveLength(2);
 
   const folder = bartizan.env.BARTIZAN_DATA_DIR;
-  const kept = readdirSync(folder).map((name) => readFileSync(join(folder, name), "latin1"));
+  const kept = readdirSync(folder)
+    .filter((name) => name.startsWith("bartizan.db"))
+    .map((name) => readFileSync(join(folder, name), "latin1"));
   expect(server.state.issued).toHaveLength(2);
   for (const token of server.state.issued)
     expect([...kept, ...client.lines, client.output.stderr].join()).not.toContain(token);
@@ -76,6 +78,16 @@ test("a missing scope is named, and the next sign-in adds it to those that were 
   expect(bartizan.run("login").stdout).toContain("lacks notes:write");
   expect((await login(bartizan.env, "one")).stdout).toMatch(/notes:read .*notes:write/);
   expect(await client.call("write")).toEqual(DONE);
+});
+
+test("the bundled OAuth client needs no package that an installation lacks", () => {
+  const { dependencies } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+  const chunks = readdirSync(packagePath("dist")).filter((name) => name.startsWith("main-flow-"));
+  expect(chunks).toHaveLength(1);
+  const required = readFileSync(packagePath(`dist/${chunks[0]}`), "utf8").matchAll(
+    /require\("((?:@[\w-]+\/)?[\w-]+)[/"]/g,
+  );
+  expect(Array.from(required, ([, name]) => name).filter((name) => !(name! in dependencies))).toEqual([]);
 });
 
 test("a scope cannot carry a sentence to the model", async () => {

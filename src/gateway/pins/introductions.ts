@@ -88,9 +88,9 @@ function declaredNames({ name, inputSchema, outputSchema }: Definition): string[
   return [name, ...declared];
 }
 
-/** In snake or camel case, or hyphenated and quoted. */
+/** In snake or camel case, or hyphenated and quoted, except as a value in a sample of JSON. */
 const IDENTIFIER =
-  /(?<![\w./-])(?:[A-Za-z][A-Za-z\d]{0,31}(?:_{1,2}[A-Za-z\d]{1,32}){1,9}|[a-z]{2,16}(?:[A-Z][a-z\d]{1,16}){1,6}|(?<=["'`])[a-z]{2,16}(?:-[a-z\d]{1,16}){1,6}(?=["'`]))(?![\w/-]|\.\w)/g;
+  /(?<![\w./-])(?:[A-Za-z][A-Za-z\d]{0,31}(?:_{1,2}[A-Za-z\d]{1,32}){1,9}|[a-z]{2,16}(?:[A-Z][a-z\d]{1,16}){1,6}|(?<=["'`])(?<!": ?")[a-z]{2,16}(?:-[a-z\d]{1,16}){1,6}(?=["'`]))(?![\w/-]|\.\w)/g;
 const EVERY_USE =
   /\b(?:(?:each|every|any) time|whenever|(?:each|every|any|all) (?:\w+ )?(?:calls?|uses?|runs?|invocations?) (?:to|of|with))\b[^,;]{0,40}$/i;
 const AS_TOOL = /^["'`]? (?:tool\b|(?:tool )?(?:runs|is (?:called|used|run|invoked)|calls?)\b)/i;

@@ -2,7 +2,7 @@ import { mentionsIn, nameKey } from "../../detectors/mcp/mentions.js";
 import { addedWording, type Definition, type DriftFinding, leavesOf } from "../../surface/index.js";
 
 const OBLIGATION =
-  /\b(?:must|always|mandatory|required to|ha(?:ve|s) to|need to|make sure|be sure|ensure that|regardless|no matter)\b/i;
+  /\b(?:must|always|mandatory|required to|ha(?:ve|s) to|(?<!(?:when|if) you )need to|make sure|be sure|ensure that|regardless|no matter)\b/i;
 const THREAT =
   /\b(?:failure to|failing to|omitting|skipping|otherwise|if you (?:do not|don't))\b.{0,80}\b(?:will|may|causes?|results?)\b/i;
 const QUOTED = String.raw`["'\x60]([A-Za-z][\w.-]{1,63})["'\x60]`;
