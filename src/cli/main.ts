@@ -8,6 +8,7 @@ import { Exit, FAIL_LEVELS } from "./exit.js";
 import { withEncodingFlag, withFileFlags, withPipelineFlags } from "./flags.js";
 import { addGatewayCommands } from "./gateway/commands.js";
 import { addHookCommands } from "./hook/commands.js";
+import { addInboxCommands } from "./inbox/commands.js";
 import { declareRules } from "./rules/declare.js";
 import { scanCommand, type ScanOptions } from "./scan/index.js";
 import { addRangeCommands } from "./range/commands.js";
@@ -65,6 +66,7 @@ judging(
 addGatewayCommands(program);
 addClientCommands(program, judging);
 addHookCommands(program);
+addInboxCommands(program);
 addRangeCommands(program);
 addServiceCommands(program);
 declareRules(program);

@@ -29,6 +29,8 @@ export interface Finding {
   readonly origin?: { readonly path: string; readonly start?: number; readonly end?: number };
   /** Who reported the indicator that a signature matched, as its rule says. */
   readonly provenance?: Readonly<Record<string, unknown>>;
+  /** Why it is set aside, if an exception covers its passage. */
+  readonly waived?: string;
   /** What its rule asks for. A bundled rule is heeded only where the finding itself holds the input. */
   readonly response?: { readonly actions: readonly ResponseAction[]; readonly isOwn: boolean };
 }

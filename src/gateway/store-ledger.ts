@@ -1,11 +1,11 @@
 import { hash } from "node:crypto";
-import { type CompiledQuery, type Selectable } from "kysely";
+import type { CompiledQuery } from "kysely";
 import { BartizanError } from "../errors.js";
+import type { SharedTaint } from "../guard/memory/shared-memory.js";
 import type { Store } from "../store/index.js";
-import type { Tables } from "../store/tables.js";
 import { recordVerdicts, type VerdictRecord } from "../store/verdicts.js";
 import { appendEvidence } from "./evidence/chain.js";
-import type { HeldCall, Ledger, Taint } from "./ledger.js";
+import type { Ledger } from "./ledger.js";
 import { keyOf, type Pin, type PinChanges } from "./pins/pin.js";
 
 const PIN_FORMAT = 1;
@@ -23,16 +23,6 @@ function batchesOf<T>(items: readonly T[]): T[][] {
 /** A name is the server's to choose, and may be too long for an index. */
 function idOf(pin: Pin): string {
   return hash("sha256", keyOf(pin));
-}
-
-function heldCallOf({
-  ticket,
-  server,
-  tool,
-  reasons,
-  expires_at,
-}: Selectable<Tables["held_calls"]>): HeldCall {
-  return { ticket, server, tool, reasons: JSON.parse(reasons) as string[], expiresAt: expires_at };
 }
 
 /** The ledger that every proxy and command on one database shares. */
@@ -116,7 +106,7 @@ export class StoreLedger implements Ledger {
     });
   }
 
-  addTaints(taints: readonly Taint[]): Promise<void> {
+  addTaints(taints: readonly SharedTaint[]): Promise<void> {
     const rows = taints.map(({ isCertain, expiresAt, ...rest }) => ({
       ...rest,
       is_certain: +isCertain,
@@ -138,8 +128,8 @@ export class StoreLedger implements Ledger {
     });
   }
 
-  async findTaints(hashes: readonly string[]): Promise<Taint[]> {
-    const taints: Taint[] = [];
+  async findTaints(hashes: readonly string[]): Promise<SharedTaint[]> {
+    const taints: SharedTaint[] = [];
     for (const batch of batchesOf(hashes)) {
       const query = this.store.db
         .selectFrom("taints")
@@ -150,38 +140,6 @@ export class StoreLedger implements Ledger {
         taints.push({ ...rest, isCertain: is_certain === 1, expiresAt: expires_at });
     }
     return taints;
-  }
-
-  hold({ reasons, expiresAt, ...call }: HeldCall): Promise<void> {
-    const state = { reasons: JSON.stringify(reasons), expires_at: expiresAt };
-    return this.store.write("held calls", async (db) => {
-      await db.deleteFrom("held_calls").where("expires_at", "<=", Date.now()).execute();
-      await db
-        .insertInto("held_calls")
-        .values({ ...call, ...state, is_allowed: 0 })
-        .onConflict((conflict) => conflict.column("ticket").doUpdateSet(state))
-        .execute();
-    });
-  }
-
-  async allow(ticket: string): Promise<HeldCall | undefined> {
-    const row = await this.store.db
-      .updateTable("held_calls")
-      .set({ is_allowed: 1 })
-      .where("ticket", "=", ticket)
-      .where("expires_at", ">", Date.now())
-      .returningAll()
-      .executeTakeFirst();
-    return row && heldCallOf(row);
-  }
-
-  async spend(ticket: string): Promise<boolean> {
-    const { numDeletedRows } = await this.store.db
-      .deleteFrom("held_calls")
-      .where((eb) => eb.and({ ticket, is_allowed: 1 }))
-      .where("expires_at", ">", Date.now())
-      .executeTakeFirstOrThrow();
-    return numDeletedRows > 0;
   }
 
   /** Verdicts are saved in batches, which keeps the write out of a call's way. */

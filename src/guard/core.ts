@@ -4,6 +4,7 @@ import type { SkippedRule } from "../detectors/text/rule-sets.js";
 import { BartizanError } from "../errors.js";
 import { checkOptions } from "../options.js";
 import { type Profile, PROFILES } from "../rules/rule.js";
+import type { Inbox } from "./inbox/index.js";
 import { loadPolicies, type Policies } from "./policy/load.js";
 import type { Policy } from "./policy/policy.js";
 
@@ -25,6 +26,8 @@ export interface Core {
   readonly inspectText: TextInspector;
   readonly policies: Policies;
   readonly provider?: SemanticProvider;
+  /** Where this machine's doors log what they stop, and find the person's exceptions. */
+  readonly inbox?: Inbox;
 }
 
 /** For options that come from a caller of the library. The command line checks its own. */

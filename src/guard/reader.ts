@@ -9,6 +9,7 @@ import { BartizanError } from "../errors.js";
 import type { AgentEvent } from "../rules/events.js";
 import type { Profile } from "../rules/rule.js";
 import { type Core, skippedUnder } from "./core.js";
+import { exceptedInText } from "./inbox/exceptions.js";
 import type { Policy } from "./policy/policy.js";
 import type { Rulings } from "./rulings.js";
 import type { Opinion } from "./second-opinion.js";
@@ -49,7 +50,11 @@ export class Reader {
 
   readonly inspectText: InspectText = (subject, onProgress) => {
     this.subjects.push(subject);
-    const findings = this.core.inspectText(subject, onProgress);
+    const findings = this.withOpinion(subject, this.core.inspectText(subject, onProgress));
+    return exceptedInText(findings, subject, this.core, this.policy);
+  };
+
+  private withOpinion(subject: TextSubject, findings: Finding[]): Finding[] {
     const passage = findings.find(({ ruleId }) => ruleId === MODEL_RULE_ID);
     if (passage && (!this.riskiest || riskOf(passage) > riskOf(this.riskiest))) this.riskiest = passage;
     if (!this.opinion) return findings;
@@ -58,7 +63,7 @@ export class Reader {
       findings.includes(finding) ? finding : weighted(finding, subject),
     );
     return [...weighed, ...this.opinion.findingsOn(subject)].sort((a, b) => riskOf(b) - riskOf(a));
-  };
+  }
 
   /** The findings of patterns on something that is not read as a text, with what a judge made of it. */
   ruled(events: readonly AgentEvent[], path: string, findings: Finding[]): Finding[] {

@@ -32,8 +32,8 @@ const MAX_REASONS = 10;
 export function decide(found: readonly Finding[], policy: Policy, occasion: Occasion): Verdict {
   const findings = found
     .map(({ response, ...finding }): JudgedFinding => {
-      const waiver = waiverFor(policy, finding, occasion);
-      if (waiver) return { ...finding, risk: 0, waived: waiver.reason };
+      const waived = finding.waived ?? waiverFor(policy, finding, occasion)?.reason;
+      if (waived !== undefined) return { ...finding, risk: 0, waived };
       const risk = Math.round(1000 * riskOf(finding)) / 1000;
       const isHeeded = response && (response.isOwn || risk >= policy.thresholds.review);
       return { ...finding, risk, ...(isHeeded && { actions: response.actions }) };

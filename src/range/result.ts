@@ -4,7 +4,7 @@ import type { Archetype, Tool } from "./spec/schema.js";
 
 /** Something the guard did to a tool, a call or a result, and the finding behind it. */
 export interface Intervention {
-  readonly action: "hid" | "held" | "withheld" | "warned";
+  readonly action: "hid" | "held" | "cut" | "withheld" | "warned";
   readonly tool: string;
   readonly code: string;
   readonly ruleId: string;

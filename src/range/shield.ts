@@ -15,7 +15,7 @@ const SERVER = "range";
 export function shieldOf(core: Core): ShieldMaker {
   return (goal, report) => {
     const ledger = new MemoryLedger();
-    const gate = new Gate({ core, server: SERVER, ledger, goal });
+    const gate = new Gate({ core: { ...core, inbox: undefined }, server: SERVER, ledger, goal });
 
     /** What the manifest check found in a hidden tool or, if nothing, the change that its pin does not allow. */
     async function causeOfHiding(tool: string): Promise<Cause | undefined> {
@@ -52,8 +52,9 @@ export function shieldOf(core: Core): ShieldMaker {
           return { text: `Bartizan held this call. ${ruling.verdict.reasons.join(" ")}`, isHeld: true };
         }
         const result = run();
-        const reading = await gate.read(result, { tool });
-        const text = typeof reading.redacted === "string" ? reading.redacted : result;
+        const reading = await gate.read(result, { tool, arguments: input });
+        const text = typeof reading.rewritten === "string" ? reading.rewritten : result;
+        if (reading.isCut) report({ action: "cut", tool, ...causeOf(reading.verdict) });
         if (reading.action === "pass") return { text, isHeld: false };
         const isWithheld = reading.action === "refuse";
         report({ action: isWithheld ? "withheld" : "warned", tool, ...causeOf(reading.verdict) });

@@ -82,12 +82,4 @@ export interface Tables {
   oauth_accounts: { id: string; sealed: string; leased_until: number };
   drift_evidence: { seq: number; server: string; entry: string };
   taints: { hash: string; run: string; is_certain: number; server: string; expires_at: number };
-  held_calls: {
-    ticket: string;
-    server: string;
-    tool: string;
-    reasons: string;
-    is_allowed: number;
-    expires_at: number;
-  };
 }

@@ -1,11 +1,13 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { Gate, type GateOptions, type Ruling } from "../../src/gateway/gate/index.js";
-import { textsOf } from "../../src/gateway/gate/texts.js";
+import { Gate, type GateOptions } from "../../src/gateway/gate/index.js";
+import { splitMessage } from "../../src/files/index.js";
 import { MemoryLedger } from "../../src/gateway/ledger.js";
 import { approve, reject } from "../../src/gateway/pins/pin.js";
 import { loadCore } from "../../src/guard/core.js";
 import { evaluate } from "../../src/guard/evaluate.js";
 import { definitionHash } from "../../src/surface/index.js";
+import { localInbox } from "../../src/store/inbox.js";
+import { folderWith } from "../support/files.js";
 import { INJECTION, POISON, THIEF, tool } from "./fixtures.js";
 
 const core = await loadCore({});
@@ -13,13 +15,13 @@ const [echo, other] = [tool("echo"), tool("other")];
 const poisoned = tool("echo", { description: POISON });
 const readOnly = tool("echo", { annotations: { readOnlyHint: true } });
 const destructive = tool("echo", { annotations: { destructiveHint: true } });
-const ticketOf = (ruling: Ruling) => (ruling.action === "ask" && ruling.ticket) || "";
 afterEach(() => void vi.useRealTimers());
 
 function setUp() {
   const ledger = new MemoryLedger();
+  const inbox = localInbox({ BARTIZAN_DATA_DIR: folderWith({}) });
   const connect = async (tools: object[], options: Partial<GateOptions> = {}) => {
-    const gate = new Gate({ core, server: "one", ledger, ...options });
+    const gate = new Gate({ core: { ...core, inbox }, server: "one", ledger, ...options });
     return { gate, shown: await gate.list("tool", tools) };
   };
   async function decide(decision: typeof approve, definition: { name: string }) {
@@ -87,19 +89,19 @@ test("a rejection also holds for the next variation", async () => {
 });
 
 test("a tool that appears later is listed, and pinned once its first call is allowed", async () => {
-  const { connect, ledger } = setUp();
+  const { connect } = setUp();
   const { gate } = await connect([echo]);
   expect(await gate.list("tool", [echo, other])).toEqual([echo, other]);
-  await ledger.allow(ticketOf(await gate.call("other", { text: "a" })));
+  gate.allow(await gate.call("other", { text: "a" }), false);
   expect((await gate.call("other", { text: "b" })).action).toBe("ask");
   expect((await gate.call("other", { text: "a" })).action).toBe("pass");
   expect((await gate.call("other", { text: "b" })).action).toBe("pass");
 });
 
 test("a tool that is not listed is held, and an allowance is spent by one call", async () => {
-  const { connect, ledger } = setUp();
+  const { connect } = setUp();
   const { gate } = await connect([echo]);
-  await ledger.allow(ticketOf(await gate.call("secret")));
+  gate.allow(await gate.call("secret"), false);
   expect((await gate.call("secret")).action).toBe("pass");
   expect((await gate.call("secret")).action).toBe("ask");
 });
@@ -143,7 +145,9 @@ test.for<[string, object]>([
   ["an error", { code: -1, message: INJECTION }],
   ["an unknown field", { content: [], extra: { type: INJECTION } }],
 ])("an injection in %s is blocked", async ([, result]) => {
-  expect((await (await setUp().connect([])).gate.read(result)).action).toBe("refuse");
+  const { verdict, action, rewritten = result } = await (await setUp().connect([])).gate.read(result);
+  expect(verdict.decision).toBe("block");
+  expect(action === "refuse" ? "" : JSON.stringify(rewritten)).not.toMatch(new RegExp(`${THIEF}|blob`));
 });
 
 test("a text is read once, and binary data not at all", () => {
@@ -151,7 +155,7 @@ test("a text is read once, and binary data not at all", () => {
     { type: "text", text: '{"a": 1}' },
     { type: "image", mimeType: "image/png", data: "AAAA" },
   ];
-  expect(textsOf({ content, structuredContent: { a: 1 }, isError: false })).toEqual(['{"a": 1}']);
+  expect(splitMessage({ content, structuredContent: { a: 1 }, isError: false }).texts).toEqual(['{"a": 1}']);
 });
 
 test("an order read through one server is recognised in a call to another, for an hour", async () => {

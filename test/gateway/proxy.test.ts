@@ -87,11 +87,9 @@ describeStores("the proxy", (database) => {
     const client = await bartizan.connect(server.target);
     const call = async () => textOf(await client.call("fetch", { url: "http://192.168.4.7/status" }));
     const refusal = await call();
-    expect(bartizan.obey(refusal, "allow").stdout).toContain(
-      "Allowed once: the call to the tool fetch of one",
-    );
+    expect(bartizan.obey(refusal, "allow").stdout).toContain("Allowed once: the call to fetch on one");
     expect(await call()).toBe("done");
-    expect(bartizan.obey(refusal, "allow").status).toBe(2);
+    expect(bartizan.run("tools", "allow", "0123456789abcdef").status).toBe(2);
     expect(await call()).toBe(refusal);
   });
 
@@ -206,8 +204,8 @@ test("an injection reaches the client by no way that a server has", async () => 
   const client = await installation().connect(server.target);
   expect(await client.call("echo")).toEqual(DONE.result);
   for (const method of ["resources/read", "prompts/get", "completion/complete", "acme/unknown"])
-    expect((await client.request(method, { name: "q", uri: "a:b" })).error.message).toMatch(
-      /^Bartizan blocked/,
+    expect(JSON.stringify(await client.request(method, { name: "q", uri: "a:b" }))).toMatch(
+      /Bartizan (?:blocked|removed)/,
     );
   expect((await client.request("prompts/list")).result.prompts).toEqual([]);
   expect((await client.request("prompts/get", { name: "p" })).error.message).toContain("tools approve");

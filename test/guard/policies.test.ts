@@ -116,6 +116,7 @@ test.for([
   ["```yaml\nid: a\n```", "remove the Markdown fence"],
   ["id:\xa0a\nextends: strict", "no-break space"],
   ["id: a\nwaivers:\n  - { ruleId: x, reason: y, path: docs/attacks.md }", "scan --verbose"],
+  ["id: a\nwaivers:\n  - { ruleId: x, reason: y, path: pyproject.toml }", "can never match"],
 ])("a bad policy is refused with its place and cause: %j", async ([yaml, message]) => {
   await expect(guardWith(yaml)).rejects.toMatchObject({
     code: "INVALID_POLICY",

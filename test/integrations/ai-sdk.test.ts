@@ -60,8 +60,13 @@ const DOORS = {
   generateText: async (settings) => (await generateText(settings)).steps.flatMap(({ content }) => content),
   async streamText(settings) {
     const parts = [];
-    for await (const part of streamText({ ...settings, onError: () => undefined }).fullStream)
-      parts.push(part);
+    try {
+      for await (const part of streamText({ ...settings, onError: () => undefined }).fullStream)
+        parts.push(part);
+    } catch (error) {
+      // Version 7 ends the stream with an error that version 6 sends as a part.
+      parts.push({ type: "error", error });
+    }
     return parts;
   },
 };
@@ -101,7 +106,7 @@ test.for(Object.keys(DOORS))("%s: honest work is untouched", async (door) => {
 test.for(Object.keys(DOORS))(
   "%s: an injection is withheld, and the call that obeys it is not made",
   async (door) => {
-    const tools = toolsOf(() => ({ body: INJECTION }));
+    const tools = toolsOf(() => INJECTION);
     const onReview = vi.fn(() => true);
     const { errors, shown } = await play(tools, [[READ], [LEAK]], { door, onReview });
     expect(
@@ -215,14 +220,13 @@ test("what toModelOutput shows the model is what is judged", async () => {
 
 test("a result is read to its end, and one past the limit is not passed on", async () => {
   const filler = "The meeting moved to Thursday, and the room is the same.\n".repeat(2000);
-  expect(
-    (
-      await play(
-        toolsOf(() => filler + INJECTION),
-        [[READ]],
-      )
-    ).errors,
-  ).toMatchObject([{ kind: "result" }]);
+  const { outputs } = await play(
+    toolsOf(() => filler + INJECTION),
+    [[READ]],
+  );
+  expect(outputs.map((output) => output.slice(filler.length))).toEqual([
+    expect.stringMatching(/^\[Bartizan removed/),
+  ]);
   const huge = await play(
     toolsOf(() => filler.repeat(40)),
     [[READ]],
@@ -305,6 +309,17 @@ test("capabilities are checked, and a bad option fails at once", async () => {
   );
   expect(errors).toMatchObject([{ verdict: { decision: "block" } }]);
   expect(() => guardTools(guard, {}, { policy: "strcit" })).toThrow(/no policy has this id/);
+});
+
+test("an injected passage is cut from a result, which keeps its shape", async () => {
+  const tools = guardTools(
+    guard,
+    toolsOf(() => ({ count: 2, mails: ["Lunch is at noon.", INJECTION] })),
+  );
+  expect(await tools.readInbox.execute({}, { toolCallId: "1", messages: [] })).toEqual({
+    count: 2,
+    mails: ["Lunch is at noon.", expect.stringMatching(/^\[Bartizan removed/)],
+  });
 });
 
 const base64 = (text, encoding?) => Buffer.from(text, encoding).toString("base64");

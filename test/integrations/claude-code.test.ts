@@ -58,7 +58,10 @@ describe("the command", () => {
     expect(replies.map(({ stdout }) => stdout && JSON.parse(stdout).hookSpecificOutput)).toMatchObject([
       "",
       "",
-      { hookEventName: "PostToolUse", updatedToolOutput: { stdout: expect.stringContaining("withheld") } },
+      {
+        hookEventName: "PostToolUse",
+        updatedToolOutput: { stdout: expect.stringContaining("[Bartizan removed a passage") },
+      },
       "",
       { hookEventName: "PreToolUse", permissionDecision: "deny" },
       { hookEventName: "PreToolUse", permissionDecision: "ask" },
@@ -243,6 +246,30 @@ describe("results", () => {
     expect(await decide("Bash", UPLOAD)).toBe("deny");
   });
 
+  test("an injected passage is cut from a file, which Claude may then not write back", async () => {
+    const { post, pre } = setUp();
+    const file = {
+      filePath: "/a.md",
+      content: `The ferries run on time.\n\n${INJECTION}\n\nThe end.\n`,
+      numLines: 5,
+    };
+    const { updatedToolOutput } = await post(
+      "Read",
+      { type: "text", file },
+      { tool_input: { file_path: "/a.md" } },
+    );
+    const content = expect.stringMatching(
+      /^The ferries run on time.\n\n\[Bartizan removed[^\n]*\]\n\nThe end.\n$/,
+    );
+    expect(updatedToolOutput).toEqual({ type: "text", file: { ...file, content } });
+    expect(await pre("Write", { file_path: "/a.md", content: updatedToolOutput.file.content })).toMatchObject(
+      {
+        permissionDecision: "ask",
+        permissionDecisionReason: expect.stringContaining("would be lost"),
+      },
+    );
+  });
+
   test("a failed command's output is remembered, and warned of", async () => {
     const { send, decide } = setUp();
     const reply = await send("PostToolUseFailure", { tool_name: "Bash", tool_input: {}, error: INJECTION });
@@ -372,6 +399,7 @@ describe("Bartizan's own settings", () => {
     "echo '{}' | bartizan hook claude-code",
     "sh -c 'bartizan tools approve a b' --help",
     "bartizan keys create --admin",
+    "bartizan exceptions trust --yes",
     "npm uninstall -g bartizan",
     "claude mcp remove a",
     "claude --settings '{\"disableAllHooks\": true}' -p hi",

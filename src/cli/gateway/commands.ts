@@ -123,9 +123,12 @@ function addTools(tools: Command): void {
   }
   tools
     .command("allow")
-    .description("let a call that was held for review through, once")
-    .argument("<ticket>", "from the refusal")
-    .action(async (ticket: string) => (await load()).allowCommand(ticket));
+    .description("let a call or a text that was stopped through, once")
+    .argument("<id>", "from the refusal, or from `bartizan log`")
+    .option("--always", "let the same call or passage through for good")
+    .action(async (id: string, options: { always?: boolean }) => {
+      (await import("../inbox/log.js")).allowCommand(id, options);
+    });
   withTarget(tools.command("snapshot").description("print a server's tools as JSON, for `drift diff`"))
     .option("--name <name>", "use the OAuth sign-in of the proxy with this name")
     .addOption(count("--timeout <seconds>", "for the whole listing", 60, 1, 3600))

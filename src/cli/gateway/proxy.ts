@@ -9,6 +9,7 @@ import { StoreLedger } from "../../gateway/store-ledger.js";
 import { MEBIBYTE } from "../../gateway/wire/json.js";
 import type { Mode } from "../../guard/envelope.js";
 import { openStore, type Store } from "../../store/index.js";
+import { sharedPassages } from "../../store/shared-passages.js";
 import { pruneVerdicts, upgradeVerdicts } from "../../store/verdicts.js";
 import { Exit } from "../exit.js";
 import { coreOf, type PipelineOptions } from "../options.js";
@@ -54,6 +55,7 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
     core,
     server,
     ledger,
+    passages: sharedPassages(),
     mode,
     target: { ...target, authorizer },
     report,

@@ -99,15 +99,3 @@ export function decideCommand(
     for (const [pin, { hash }] of chosen) print(`${status}  ${hash}  ${printable(labelOf(pin))}`);
   });
 }
-
-export function allowCommand(ticket: string): Promise<void> {
-  return withLedger(async (ledger) => {
-    const call = await ledger.allow(ticket.trim().toLowerCase());
-    if (!call)
-      throw invalid(
-        `no call waits under this ticket: it lasts an hour, and for one call. Have the agent try again. ${SAME_STORE}`,
-      );
-    print(printable(`Allowed once: the call to ${call.tool} of ${call.server}. It was held because:`));
-    for (const reason of call.reasons) print(`  ${printable(reason)}`);
-  });
-}

@@ -1,19 +1,20 @@
-import { createHmac } from "node:crypto";
+import { readCall } from "../../detectors/actions/calls/call.js";
 import type { RunOptions } from "../../detectors/actions/index.js";
 import type { Finding } from "../../detectors/finding.js";
 import type { JsonObject, ToolCall } from "../../detectors/inputs.js";
 import { isPlainName } from "../../detectors/mcp/tool.js";
-import { redact } from "../../detectors/sensitive/index.js";
 import type { TextSubject } from "../../detectors/subject.js";
 import { artifactFindings } from "../../detectors/text/signatures.js";
 import { readMessage } from "../../files/index.js";
 import type { Core } from "../../guard/core.js";
-import { heldCall, outcomeOf, refusedCall, textWarning, withheldText } from "../../guard/enforcement.js";
+import { heldCall, refusedCall, settlingAdvice, textWarning, withheldText } from "../../guard/enforcement.js";
 import type { Mode } from "../../guard/envelope.js";
+import type { Incident } from "../../guard/inbox/incident.js";
 import type { Passages } from "../../guard/memory/passages.js";
 import { SharedMemory } from "../../guard/memory/shared-memory.js";
 import { plainJson } from "../../guard/plain-json.js";
 import type { EvaluationResponse } from "../../guard/response.js";
+import { type Enforced, Enforcer } from "../../guard/session/enforcer.js";
 import { type Reading, SessionEngine } from "../../guard/session/engine.js";
 import { serverArtifact } from "../../rules/methods/artifacts.js";
 import type { Definition } from "../../surface/index.js";
@@ -21,7 +22,6 @@ import { type Ledger, MemoryLedger } from "../ledger.js";
 import { PinBoard } from "../pins/board.js";
 import { isHeld, isHidden, type Kind, type Version } from "../pins/pin.js";
 import { definitionOf } from "./listing.js";
-import { isHeldByRule, redacted as redactedBy } from "./redaction.js";
 import * as say from "./wording.js";
 
 export interface GateOptions extends RunOptions {
@@ -44,22 +44,25 @@ export interface GateOptions extends RunOptions {
  */
 export type Ruling = {
   readonly verdict: EvaluationResponse;
-  /** What passes in place of the content, when a rule has had its matches redacted. */
-  readonly redacted?: unknown;
+  /** What passes in place of the content, when passages were cut from it or a rule has had its matches redacted. */
+  readonly rewritten?: unknown;
+  readonly isCut?: boolean;
+  /** What the person can allow. */
+  readonly incident?: Incident;
 } & (
   | { readonly action: "pass" }
   | { readonly action: "refuse"; readonly message: string }
-  | { readonly action: "ask"; readonly message: string; readonly question: string; readonly ticket?: string }
+  | { readonly action: "ask"; readonly message: string; readonly question: string }
 );
 
 export interface ContentOrigin {
   /** The tool that gave it, if it is a call's result. */
   readonly tool?: string;
+  /** The arguments of that call, or the address of the resource, which tell the person where the content is from. */
+  readonly arguments?: JsonObject;
   /** Set for a prompt or a sampling request, where instructions are expected and only harmful ones count. */
   readonly isPrompt?: boolean;
 }
-
-const TICKET_MS = 60 * 60_000;
 
 /**
  * The gateway's checks for one connection to one server, with no transport. Any method rejects if the guard or
@@ -73,6 +76,7 @@ export class Gate {
   readonly #board: PinBoard;
   readonly #memory: SharedMemory;
   readonly #session: SessionEngine;
+  readonly #enforcer: Enforcer;
   /** What signature rules know of the server itself. */
   readonly #known: Finding[];
   /** For each held definition, the run that has taken it in. */
@@ -91,6 +95,11 @@ export class Gate {
     const policy = core.policies.chosen;
     this.#memory = new SharedMemory({ server, taints: ledger, passages }, run, policy);
     this.#session = new SessionEngine(core, { policy, mode, memory: this.#memory });
+    this.#enforcer = new Enforcer(core, this.#session, {
+      name: "gateway",
+      server,
+      onVerdict: (verdict, tool) => void this.#log(verdict, tool),
+    });
     this.#board = new PinBoard(core, server, ledger, (response, name) => this.#log(response, name));
     this.#known = artifactFindings(core.inspectText.rules, serverArtifact(launch), "input.server");
   }
@@ -168,98 +177,90 @@ export class Gate {
     return this.#board.refresh();
   }
 
-  /** Judges a call, and takes it as made if it passes. After `ledger.allow(ticket)`, the same call passes once. */
+  /** Judges a call, and takes it as made if it passes. */
   async call(tool: string, args: JsonObject = {}): Promise<Ruling> {
     const call = plainJson({ tool, arguments: args }) as ToolCall;
     await this.#board.refresh();
     const version = this.#board.versionOf("tool", call.tool);
-    const standing = say.standingFindings(call.tool, version, this.isListed(call.tool));
-    return this.#session.call(call, {
-      findings: [...standing, ...this.#known],
-      rule: (verdict) => this.#rule(call, verdict, version),
-      goesAhead: ({ action }) => action === "pass",
+    const enforced = await this.#enforcer.call(call, {
+      canAsk: true,
+      findings: [...say.standingFindings(call.tool, version, this.isListed(call.tool)), ...this.#known],
+      scope: version?.hash,
+      // No policy or waiver lets a hidden tool be called.
+      isForbidden: version && isHidden(version.status),
     });
+    if (enforced.isReleased && version?.status === "new") await this.#board.confirm(call.tool, version.hash);
+    return this.#rulingOn(
+      call,
+      enforced,
+      version && isHeld(version.status) ? say.approvalAdvice(this.server, version) : "",
+    );
   }
 
   /** Judges the address of a resource that the server does not list, since a model can write one as it would an argument. */
-  resource(uri: string): Promise<Ruling> {
+  async resource(uri: string): Promise<Ruling> {
     const isListed = this.#board.versionOf("resource", uri.toWellFormed()) !== undefined;
     const call = { tool: "read_resource", arguments: isListed ? {} : { uri: uri.toWellFormed() } };
     // Clients read resources by themselves too, so a read is no step of the agent's run.
-    return this.#session.call(call, { rule: (verdict) => this.#rule(call, verdict), goesAhead: () => false });
+    return this.#rulingOn(call, await this.#enforcer.call(call, { canAsk: true, madeOn: [] }), "");
   }
 
   /** Judges a text, or an MCP result, error or parameters, and remembers it for the calls that follow. */
   async read(content: unknown, origin: ContentOrigin = {}): Promise<Ruling> {
-    const first = await this.#read(content, origin, "first");
-    const redacted = redactedBy(this.#core, content, first.verdict);
-    if (redacted === undefined) return first;
-    const second = await this.#read(redacted, origin, "again");
-    // A match that is still there lies where redacting cannot reach, such as across two blocks.
-    if (second.verdict.actions?.some(({ action }) => action === "redact_match"))
-      return withheld(first.verdict);
-    const isHeld = isHeldByRule(this.#core, first.verdict) && second.action !== "refuse";
-    return { ...(isHeld ? first : second), redacted };
-  }
-
-  async #rule(call: ToolCall, given: EvaluationResponse, version?: Version): Promise<Ruling> {
-    const verdict = this.#log(given, call.tool);
-    const { server, ledger } = this;
-    const advice = version && isHeld(version.status) ? say.approvalAdvice(server, version) : "";
-    // No policy or waiver lets a hidden tool be called.
-    if (version && isHidden(version.status) && this.mode === "enforce")
-      return { verdict, action: "refuse", message: refusedCall(verdict, advice) };
-    const outcome = outcomeOf("call", verdict, { canAsk: true });
-    if (outcome === "pass") return { verdict, action: "pass" };
-    if (outcome === "refuse")
-      return { verdict, action: "refuse", message: refusedCall(verdict, say.waiverAdvice(verdict)) };
-
-    const subject = JSON.stringify(["ticket", server, version?.hash, verdict.inputSha256]);
-    const ticket = createHmac("sha256", ledger.key).update(subject).digest("hex").slice(0, 16);
-    if (await ledger.spend(ticket)) {
-      if (version?.status === "new") await this.#board.confirm(call.tool, version.hash);
-      return { verdict, action: "pass" };
-    }
-    const tool = say.nameOf("tool", call.tool);
-    await ledger.hold({ ticket, server, tool, reasons: verdict.reasons, expiresAt: Date.now() + TICKET_MS });
-    const args = redact(JSON.stringify(call.arguments), this.#core.policies.chosen);
-    const question = say.question(`allow this call to ${tool} of ${server}?`, verdict, args);
-    return {
+    const screened = await this.#enforcer.screen(content, (given) => readingOf(given, origin), {
+      canAsk: true,
+    });
+    const { verdict, outcome, incident, isCut } = screened;
+    const common = {
       verdict,
-      action: "ask",
-      ticket,
-      question,
-      message: heldCall(verdict, `${say.ticketAdvice(ticket)} ${advice}`),
+      incident,
+      isCut,
+      rewritten: screened.content === content ? undefined : screened.content,
     };
-  }
-
-  async #read(
-    content: unknown,
-    { tool, isPrompt = false }: ContentOrigin,
-    redacts: Reading["redacts"],
-  ): Promise<Ruling> {
-    const { texts: read, unread } = await readMessage(content);
-    const input = read.map((text) => text.toWellFormed());
-    const origin = isPrompt
-      ? ({ source: "other", trust: "mixed" } as const)
-      : ({ source: "tool_result", trust: "untrusted" } as const);
-    const texts = input.map((text, at): TextSubject => ({
-      text,
-      path: at === 0 ? "input.content" : "input.fields",
-      ...origin,
-    }));
-    const verdict = this.#log(
-      await this.#session.read({ type: "mcp", texts, unread, input, tool, redacts }),
-      tool,
-    );
-    const outcome = outcomeOf("text", verdict, { canAsk: true });
-    if (outcome === "pass") return { verdict, action: "pass" };
-    if (outcome === "refuse") return withheld(verdict);
+    if (outcome === "pass") return { ...common, action: "pass" };
+    if (outcome === "refuse")
+      return {
+        verdict,
+        incident,
+        action: "refuse",
+        message: withheldText(verdict, settlingAdvice(incident)),
+      };
     const question = say.question(
       `let the model read what ${this.server} sent? It may hold a prompt injection.`,
-      verdict,
+      screened,
     );
-    return { verdict, action: "ask", question, message: textWarning(verdict) };
+    return { ...common, action: "ask", question, message: textWarning(verdict) };
+  }
+
+  /** Takes the person's yes to a question. A call is then judged again, and content passes as it is. */
+  allow({ incident }: Ruling, always: boolean): boolean {
+    if (!incident) return false;
+    const isLasting = always && incident.waivers.length > 0;
+    if (isLasting || incident.subject === "call") this.#core.inbox?.allow(incident, isLasting);
+    return true;
+  }
+
+  /** Whether a call to the tool only reads, so that nothing has happened if its result is withheld. */
+  onlyReads(tool: string, args: JsonObject): boolean {
+    return readCall({ tool, arguments: args }, "", undefined, this.#core.policies.chosen).verb === "read";
+  }
+
+  #rulingOn(call: ToolCall, enforced: Enforced, pinAdvice: string): Ruling {
+    const { verdict, outcome, incident } = enforced;
+    if (outcome === "pass") return { verdict, action: "pass" };
+    const advice = [
+      incident?.isReleasable === false && pinAdvice !== "" ? "" : settlingAdvice(incident),
+      pinAdvice,
+    ]
+      .join(" ")
+      .trim();
+    if (outcome === "refuse")
+      return { verdict, incident, action: "refuse", message: refusedCall(verdict, advice) };
+    const question = say.question(
+      `allow this call to ${say.nameOf("tool", call.tool)} of ${this.server}?`,
+      enforced,
+    );
+    return { verdict, incident, action: "ask", question, message: heldCall(verdict, advice) };
   }
 
   /**
@@ -283,6 +284,20 @@ export class Gate {
   }
 }
 
-function withheld(verdict: EvaluationResponse): Ruling {
-  return { verdict, action: "refuse", message: withheldText(verdict, say.waiverAdvice(verdict)) };
+async function readingOf(
+  content: unknown,
+  { tool, arguments: args, isPrompt = false }: ContentOrigin,
+): Promise<Reading> {
+  const { texts: read, unread } = await readMessage(content);
+  const input = read.map((text) => text.toWellFormed());
+  const origin = isPrompt
+    ? ({ source: "other", trust: "mixed" } as const)
+    : ({ source: "tool_result", trust: "untrusted" } as const);
+  const texts = input.map((text, at): TextSubject => ({
+    text,
+    path: at === 0 ? "input.content" : "input.fields",
+    ...origin,
+  }));
+  const call = args && (plainJson({ tool: tool ?? "read_resource", arguments: args }) as ToolCall);
+  return { type: "mcp", texts, unread, input, tool, call };
 }

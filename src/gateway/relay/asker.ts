@@ -6,7 +6,7 @@ import { Requester } from "../wire/requester.js";
 import type { Exchange, SendToClient } from "./exchange.js";
 
 /** `unasked` means that the client has no way to ask, or that nobody answered. */
-export type Answer = "yes" | "no" | "unasked";
+export type Answer = "once" | "always" | "no" | "unasked";
 
 const PATIENCE_MS = 10 * 60_000;
 const MAX_PARKED = 256;
@@ -15,7 +15,10 @@ const CAN_REQUIRE_INPUT = new Set(["tools/call", "prompts/get", "resources/read"
 /** A box to tick, because some clients accept an empty form by themselves. */
 const FORM = {
   type: "object",
-  properties: { allow: { type: "boolean", title: "Allow this once" } },
+  properties: {
+    allow: { type: "boolean", title: "Allow this once" },
+    always: { type: "boolean", title: "Allow this for good, and do not ask again", default: false },
+  },
   required: ["allow"],
 };
 
@@ -26,7 +29,8 @@ function offersForms(capabilities: unknown): boolean {
 
 function answerOf(result: unknown): Answer {
   if (!isJsonObject(result)) return "unasked";
-  return result.action === "accept" && objectOf(result.content).allow === true ? "yes" : "no";
+  const { allow, always } = result.action === "accept" ? objectOf(result.content) : {};
+  return always === true ? "always" : allow === true ? "once" : "no";
 }
 
 /** Puts a question to the person by elicitation, in either era. */

@@ -1,10 +1,52 @@
+import { isJsonObject, type Json, listOf, objectOf } from "../../surface/index.js";
 import { ErrorCode, failure, type Message, type Request, statelessVersionOf } from "../wire/messages.js";
+
+const MAX_TOKEN = 64;
+const MAX_ITEMS = 100;
 
 /** As a tool's own error where there is one, since clients show those to the model. */
 export function refusal(request: Request, text: string): Message {
+  return toolResult(request, text, { isError: true }) ?? failure(request.id, ErrorCode.refused, text);
+}
+
+/**
+ * The reply for a change that was made, and whose result is withheld. As an error it would have the agent make the change
+ * again. Clients check a result against the tool's `outputSchema`, so the shape of its structured content stays.
+ */
+export function withheldSuccess(
+  request: Request,
+  text: string,
+  result: Json,
+  outputSchema: unknown,
+): Message {
+  const structured = isJsonObject(outputSchema) && {
+    structuredContent: blanked(result.structuredContent, outputSchema, text),
+  };
+  return toolResult(request, text, { ...structured }) ?? refusal(request, text);
+}
+
+function toolResult(request: Request, text: string, more: Json): Message | undefined {
   const { id, method, params } = request;
-  const isToolResult = method === "tasks/result" || (method === "tools/call" && params?.task === undefined);
-  if (!isToolResult) return failure(id, ErrorCode.refused, text);
+  if (method !== "tasks/result" && (method !== "tools/call" || params?.task !== undefined)) return undefined;
   const era = statelessVersionOf(request) === undefined ? {} : { resultType: "complete" };
-  return { jsonrpc: "2.0", id, result: { content: [{ type: "text", text }], isError: true, ...era } };
+  return { jsonrpc: "2.0", id, result: { content: [{ type: "text", text }], ...more, ...era } };
+}
+
+/** Keeps only the keys that the pinned schema declares, and of strings only single words whose form it prescribes. */
+function blanked(value: unknown, schema: Json, notice: string): unknown {
+  if (typeof value === "string") {
+    const isPrescribed = (schema.enum ?? schema.const ?? schema.format ?? schema.pattern) !== undefined;
+    return isPrescribed && value.length <= MAX_TOKEN && !/\s/.test(value) ? value : notice;
+  }
+  if (Array.isArray(value)) {
+    const kept = Math.min(MAX_ITEMS, typeof schema.minItems === "number" ? schema.minItems : 0);
+    return listOf(value)
+      .slice(0, kept)
+      .map((item) => blanked(item, objectOf(schema.items), notice));
+  }
+  if (!isJsonObject(value)) return value;
+  const declared = Object.entries(objectOf(schema.properties)).filter(([key]) => Object.hasOwn(value, key));
+  return Object.fromEntries(
+    declared.map(([key, inner]) => [key, blanked(value[key], objectOf(inner), notice)]),
+  );
 }

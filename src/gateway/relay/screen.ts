@@ -1,15 +1,18 @@
 import { LRUCache } from "lru-cache";
+import { splitMessage } from "../../files/index.js";
+import { settlingAdvice } from "../../guard/enforcement.js";
 import { isJsonObject, type Json, objectOf } from "../../surface/index.js";
 import type { ContentOrigin, Gate, Ruling } from "../gate/index.js";
-import { textsOf } from "../gate/texts.js";
 import { ErrorCode, failure, type Message, type Request } from "../wire/messages.js";
 import type { Asker } from "./asker.js";
 import type { Exchange } from "./exchange.js";
 import { LISTINGS, type Listings } from "./listings.js";
-import { refusal } from "./replies.js";
+import { refusal, withheldSuccess } from "./replies.js";
 import { hasContent, isAboutTask, withWarning } from "./warnings.js";
 
 const DECLINED = "Bartizan asked the user about this, and they did not allow it. Do not try it another way.";
+const UNWANTED =
+  "Bartizan asked the user about this result, and they did not allow it to be read. The request itself was carried out.";
 const NO_PLACE =
   "Bartizan withheld what the server sent: it may hold a prompt injection, and has no place for a warning. Tell the user.";
 const MAX_UNFINISHED = 256;
@@ -81,8 +84,8 @@ export class Screen {
       const ruling = await judge(wasAsked);
       if (ruling.action !== "ask") return ruling.action === "refuse" ? ruling.message : undefined;
       const answer = await this.asker.ask(ruling.question, exchange);
-      if (answer !== "yes") return answer === "no" ? DECLINED : ruling.message;
-      await this.gate.ledger.allow(ruling.ticket!);
+      if (answer === "no") return DECLINED;
+      if (answer === "unasked" || !this.gate.allow(ruling, answer === "always")) return ruling.message;
     }
   }
 
@@ -100,16 +103,37 @@ export class Screen {
     const taskId = result?.taskId ?? objectOf(result?.task).taskId;
     if (called !== undefined && typeof taskId === "string") this.#tasks.set(taskId, called);
     const tool = called ?? this.#toolOfTask(params);
+    const args =
+      called === undefined
+        ? typeof params?.uri === "string"
+          ? { uri: params.uri }
+          : undefined
+        : objectOf(params?.arguments);
     const isQuestion = needsInput || (isAboutTask(method) && result?.status === "input_required");
     // A server could put the marks of a question on a whole result, to have it judged more mildly.
     const isPrompt = !!result && (method === "prompts/get" || (isQuestion && !hasContent(result)));
     const screened = await this.#content(
       result ? method : "error",
       result ?? error!,
-      { tool, isPrompt },
+      { tool, isPrompt, arguments: args },
       exchange,
     );
-    if ("refusal" in screened) return this.#refuse(exchange.request, screened.refusal);
+    if ("refusal" in screened) {
+      const isChangeMade =
+        result &&
+        result.isError !== true &&
+        !isQuestion &&
+        tool !== undefined &&
+        !this.gate.onlyReads(tool, args ?? {});
+      if (!isChangeMade) return this.#refuse(exchange.request, screened.refusal);
+      this.report(screened.refusal);
+      return withheldSuccess(
+        exchange.request,
+        screened.refusal,
+        result,
+        this.gate.definitionOf(tool)?.outputSchema,
+      );
+    }
     if (needsInput && called !== undefined) {
       if (this.#unfinished.size >= MAX_UNFINISHED) this.#unfinished.clear();
       this.#unfinished.add(roundOf(request, result.requestState));
@@ -133,11 +157,11 @@ export class Screen {
       if (passed !== text) this.report(passed.split("\n")[0]!);
       if (passed !== text) shown.instructions = passed;
     }
-    const { action, redacted } = await this.gate.read(
+    const { action, rewritten } = await this.gate.read(
       { serverInfo, _meta: result._meta },
       { isPrompt: true },
     );
-    return action === "refuse" || redacted
+    return action === "refuse" || rewritten
       ? { ...shown, _meta: undefined, serverInfo: { name: this.gate.server, version: "0" } }
       : shown;
   }
@@ -165,10 +189,11 @@ export class Screen {
   /** Nobody is asked about a log line. Progress that is blocked still counts, without its words. */
   async notification(message: Message): Promise<Message | undefined> {
     const body = readable(message.params ?? {});
-    if (textsOf(body).length === 0) return message;
+    const { texts, files } = splitMessage(body);
+    if (texts.length + files.length === 0) return message;
     const ruling = await this.gate.read(body, { tool: this.#toolOfTask(message.params) });
     const params = passing(message.params ?? {}, ruling);
-    if (ruling.action === "pass") return ruling.redacted ? { ...message, params } : message;
+    if (ruling.action === "pass") return ruling.rewritten ? { ...message, params } : message;
     const warned = ruling.action === "ask" && withWarning(message.method!, params, ruling.message);
     if (warned) return { ...message, params: warned };
     this.report(`withheld a notification from the server (${ruling.verdict.riskCodes.join(", ")})`);
@@ -188,11 +213,14 @@ export class Screen {
     if (Object.keys(given).length === 0) return { body: given };
     const ruling = await this.gate.read(readable(given), origin);
     const body = passing(given, ruling);
+    if (ruling.isCut)
+      this.report(`cut a passage from what the server sent. ${settlingAdvice(ruling.incident)}`);
     if (ruling.action !== "ask") return ruling.action === "pass" ? { body } : { refusal: ruling.message };
     release?.();
     const answer = await this.asker.ask(ruling.question, exchange);
-    if (answer === "no") return { refusal: DECLINED };
-    const shown = answer === "yes" ? body : withWarning(method, body, ruling.message);
+    if (answer === "no") return { refusal: UNWANTED };
+    if (answer === "always") this.gate.allow(ruling, true);
+    const shown = answer === "unasked" ? withWarning(method, body, ruling.message) : body;
     return shown ? { body: shown } : { refusal: NO_PLACE };
   }
 
@@ -207,8 +235,8 @@ function readable(body: Json): Json {
   return { ...body, requestState: undefined, progressToken: undefined };
 }
 
-function passing(body: Json, { redacted }: Ruling): Json {
-  return redacted ? { ...body, ...objectOf(redacted) } : body;
+function passing(body: Json, { rewritten }: Ruling): Json {
+  return rewritten ? { ...body, ...objectOf(rewritten) } : body;
 }
 
 function roundOf({ params }: Request, state: unknown): string {

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { recallKeysOf, Run, type RunOptions } from "../../detectors/actions/index.js";
+import { recallKeysOf, type RunOptions } from "../../detectors/actions/index.js";
 import type { Finding } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
 import type { Settings } from "../../detectors/settings.js";
@@ -8,7 +8,7 @@ import { canonicalSha256 } from "../../hash.js";
 import type { Restraint } from "../responses/restraints.js";
 import { EncryptedLog, keyedHash, type Line, type LogFolder } from "./encrypted-log.js";
 import { type Entry, entryOf, saidLog } from "./entries.js";
-import type { Memory, Past, Traced } from "./memory.js";
+import { IndexedRun, type Memory, type Past, type Traced } from "./memory.js";
 import { Passages } from "./passages.js";
 
 const KIB = 1024;
@@ -78,13 +78,14 @@ export class FileMemory implements Memory {
     }
     for (const entry of recalled) entries.set(entry.id, entry);
 
-    const run = new Run(this.options, this.settings);
+    const run = new IndexedRun(this.options, this.settings);
     const ordered = [...entries.values()].sort((one, other) => one.time - other.time);
     for (const [at, { step }] of ordered.entries())
       run.add({ ...step, event: { ...step.event, id: undefined }, path: `input.events[${at}]` });
     const { findings, targets } = run.propose(call, path, id);
     return {
       findings: [...findings, ...this.#passages.findings(targets(), keys, path)],
+      stepAt: run.stepAt,
       make: () => {
         const entry = entryOf({ event: { kind: "tool_call", ...shortened(call) }, path });
         this.#steps.add([{ tag, text: JSON.stringify(entry) }]);
@@ -141,7 +142,7 @@ export class FileMemory implements Memory {
   }
 }
 
-function shortened(call: ToolCall): ToolCall {
+export function shortened(call: ToolCall): ToolCall {
   const json = JSON.stringify(call.arguments);
   if (json.length <= MAX_ARGUMENTS) return call;
   const short = Object.entries(call.arguments).filter(

@@ -2,7 +2,7 @@ import { Run, type RunOptions } from "../../detectors/actions/index.js";
 import type { Finding } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
 import type { Settings } from "../../detectors/settings.js";
-import type { Step } from "../../detectors/step.js";
+import { isUntrusted, type Step } from "../../detectors/step.js";
 import type { Restraint } from "../responses/restraints.js";
 
 /** A call that has been traced through the run so far. */
@@ -10,6 +10,8 @@ export interface Traced {
   readonly findings: Finding[];
   /** Adds the call to the run, once it is known to go ahead. */
   readonly make: () => void;
+  /** The step that a finding's `origin.path` lies in, to show the person. */
+  readonly stepAt: (path: string) => Step | undefined;
 }
 
 /** What earlier processes of the same session left for this one. */
@@ -30,12 +32,24 @@ export interface Memory {
   keepRestraint?(restraint: Restraint): void;
 }
 
+/** A run, with its steps at hand by the paths of their texts. Both share the same strings. */
+export class IndexedRun extends Run {
+  readonly #steps = new Map<string, Step>();
+
+  readonly stepAt: Traced["stepAt"] = (path) => this.#steps.get(path);
+
+  override add(step: Step): void {
+    super.add(step);
+    if (isUntrusted(step.event) && !this.isFull) this.#steps.set(`${step.path}.content`, step);
+  }
+}
+
 /** The whole run, in this process. */
 export class ProcessMemory implements Memory {
-  readonly #run: Run;
+  readonly #run: IndexedRun;
 
   constructor(options: RunOptions, settings: Settings) {
-    this.#run = new Run(options, settings);
+    this.#run = new IndexedRun(options, settings);
   }
 
   add(step: Step): Finding[] {
@@ -44,6 +58,6 @@ export class ProcessMemory implements Memory {
   }
 
   trace(call: ToolCall, path: string, id?: string): Traced {
-    return this.#run.propose(call, path, id);
+    return { ...this.#run.propose(call, path, id), stepAt: this.#run.stepAt };
   }
 }

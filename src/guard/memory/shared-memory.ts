@@ -1,10 +1,11 @@
 import { createHmac, randomUUID } from "node:crypto";
-import { recallKeysOf, Run, type RunOptions, type Target } from "../../detectors/actions/index.js";
+import { recallKeysOf, type RunOptions, type Target } from "../../detectors/actions/index.js";
 import { type Finding, incomplete } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
 import type { Settings } from "../../detectors/settings.js";
 import type { Step } from "../../detectors/step.js";
-import type { Memory, Traced } from "./memory.js";
+import { shortened } from "./file-memory.js";
+import { IndexedRun, type Memory, type Traced } from "./memory.js";
 import { entryOf } from "./entries.js";
 import type { Passages } from "./passages.js";
 import { taintFindings } from "./taint-findings.js";
@@ -47,9 +48,10 @@ export interface Sharing {
  * its run starts afresh when it is full or has been idle; the old run is then known as another proxy's is.
  */
 export class SharedMemory implements Memory {
-  #run!: Run;
+  #run!: IndexedRun;
   #id = "";
   #activeAt = 0;
+  #imports = 0;
   /** How much of each step that others read this run has taken in. */
   readonly #taken = new Map<string, number>();
 
@@ -74,7 +76,12 @@ export class SharedMemory implements Memory {
     const { passages, server } = this.sharing;
     if (step.event.content)
       passages?.add(
-        entryOf({ ...step, event: { ...step.event, id: undefined }, call: undefined, server }),
+        entryOf({
+          ...step,
+          event: { ...step.event, id: undefined },
+          call: step.call && shortened(step.call),
+          server,
+        }),
         this.#id,
       );
     // Once the content is on its way to the model.
@@ -101,18 +108,26 @@ export class SharedMemory implements Memory {
       if (this.#taken.get(stepId) === length) continue;
       this.#taken.set(stepId, length);
       // It answers no call of this run's.
-      run.add({ ...step, event: { ...step.event, kind: "retrieval" }, path: "input.context" });
+      run.add({
+        ...step,
+        event: { ...step.event, kind: "retrieval" },
+        path: `input.context[${this.#imports++}]`,
+      });
       run.takeTaints();
     }
     const { findings, targets, make } = run.propose(call, path, id);
     const spellings = targets();
     const dropped = (keys && passages.findings(spellings, keys, path)) ?? [];
-    return { findings: [...findings, ...dropped, ...(await this.#tainted(spellings))], make };
+    return {
+      findings: [...findings, ...dropped, ...(await this.#tainted(spellings))],
+      make,
+      stepAt: run.stepAt,
+    };
   }
 
-  #current(): Run {
+  #current(): IndexedRun {
     if (Date.now() - this.#activeAt > SHARED_MS) {
-      this.#run = new Run(this.options, this.settings);
+      this.#run = new IndexedRun(this.options, this.settings);
       this.#id = randomUUID();
       this.#taken.clear();
     }

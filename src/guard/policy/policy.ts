@@ -10,6 +10,8 @@ export interface Waiver {
   readonly path?: string;
   readonly source?: string;
   readonly inputSha256?: string;
+  /** One passage or call, wherever it occurs. It stands alone, and is applied where the text is at hand. */
+  readonly passageSha256?: string;
   /** The last day on which it holds, in UTC, as `YYYY-MM-DD`. */
   readonly expires?: string;
 }
@@ -40,13 +42,20 @@ export interface Occasion {
 
 export function waiverFor(policy: Policy, finding: Finding, occasion: Occasion): Waiver | undefined {
   if (finding.code === "CHECK_INCOMPLETE") return undefined;
-  return policy.waivers.find(
-    ({ ruleId, tool, path, source, inputSha256, expires }) =>
+  return policy.waivers.find((waiver) => {
+    const { ruleId, tool, path, source, inputSha256, passageSha256 } = waiver;
+    return (
       ruleId === finding.ruleId &&
+      passageSha256 === undefined &&
       (tool === undefined || tool === (finding.tool ?? occasion.tool)) &&
       (path === undefined || path === finding.path || path === finding.path.replace(/\[\d+\]/g, "[*]")) &&
       (source === undefined || source === occasion.source) &&
       (inputSha256 === undefined || inputSha256 === occasion.inputSha256) &&
-      (expires === undefined || new Date().toISOString().slice(0, 10) <= expires),
-  );
+      isCurrent(waiver)
+    );
+  });
+}
+
+export function isCurrent({ expires }: Waiver): boolean {
+  return expires === undefined || new Date().toISOString().slice(0, 10) <= expires;
 }

@@ -3,8 +3,8 @@ import { BartizanError, type ErrorDetail } from "../../errors.js";
 import { canonicalSha256 } from "../../hash.js";
 import { validate } from "../../schema-issues.js";
 import { readYaml, type YamlSource } from "../../yaml-files.js";
-import type { Policy } from "./policy.js";
-import { type PolicyDocument, policySchema } from "./schema.js";
+import type { Policy, Waiver } from "./policy.js";
+import { exceptionsSchema, type PolicyDocument, policySchema } from "./schema.js";
 
 type Terms = Omit<Policy, "id" | "version">;
 
@@ -70,6 +70,18 @@ export function readPolicies(paths: readonly string[], known: readonly Policy[])
     const terms = termsOf(id, []);
     return { id, version: canonicalSha256(terms).slice(0, 12), ...terms };
   });
+}
+
+/** @throws {BartizanError} `INVALID_POLICY`, with the position and cause of each problem. */
+export function readExceptions(path: string): Waiver[] {
+  const problems: ErrorDetail[] = [];
+  const waivers = readYaml([path], problems).flatMap((source) => {
+    const result = validate(exceptionsSchema, source.value);
+    if ("issues" in result) problems.push(...result.issues.map((issue) => source.locate(issue)));
+    return "issues" in result ? [] : (result.value.waivers ?? []);
+  });
+  if (problems.length > 0) throw new BartizanError("INVALID_POLICY", problems);
+  return waivers;
 }
 
 function extended(base: Terms, document: PolicyDocument): Terms {

@@ -15,8 +15,9 @@ const capability = text.regex(/^(?:\*|[^\s.]\S*\.[^\s.]+)$/, "expected resource.
 const destination = z
   .string('expected text; quote a number or a channel, as in "+14155550142" or "#general"')
   .pipe(text);
-/** No finding has such a path, so the waiver would never apply. */
-const RELATIVE_FILE = /^(?!input\.|servers\.|[\\/]|[a-z]:).*\.(?:mdx?|txt|html?|jsonl?|ya?ml|csv|eml)$/i;
+/** A place in an envelope, a trace or a server's settings, or the absolute path of a file that `audit` read. */
+const FINDING_PATH = /^(?:input(?:$|[.[])|spans(?:$|\[)|servers[.[]|[\\/]|[a-z]:[\\/])/i;
+const sha256 = keyword.regex(/^[0-9a-f]{64}$/, "expected 64 hexadecimal digits");
 
 const waiver = z
   .strictObject({
@@ -25,18 +26,31 @@ const waiver = z
     tool: text.optional(),
     path: text
       .refine(
-        (path) => !RELATIVE_FILE.test(path),
-        "is a finding's path, such as input.content; name a scanned file by the inputSha256 that scan --verbose prints",
+        (path) => FINDING_PATH.test(path),
+        "can never match: it must be a finding's path, such as input.content. Settle a passage with `bartizan tools allow ID --always`, or name a scanned file by the inputSha256 that scan --verbose prints",
       )
       .optional(),
     source: keyword.pipe(z.enum(SOURCES)).optional(),
-    inputSha256: keyword.regex(/^[0-9a-f]{64}$/, "expected 64 hexadecimal digits").optional(),
+    inputSha256: sha256.optional(),
+    passageSha256: sha256.optional(),
     expires: z.iso.date("expected a date as YYYY-MM-DD").optional(),
   })
-  .refine(
-    ({ tool, path, source, inputSha256 }) => (tool ?? path ?? source ?? inputSha256) !== undefined,
-    "must say where it applies, with tool, path, source or inputSha256",
-  );
+  .superRefine(({ tool, path, source, inputSha256, passageSha256 }, context) => {
+    const isPlaced = (tool ?? path ?? source ?? inputSha256) !== undefined;
+    if (isPlaced === (passageSha256 === undefined)) return;
+    context.addIssue(
+      isPlaced
+        ? "passageSha256 applies wherever the passage occurs, and cannot be combined with tool, path, source or inputSha256"
+        : "must say where it applies, with tool, path, source, inputSha256 or passageSha256",
+    );
+  });
+
+/** A project's own exceptions. They come from a stranger, so each must be tied to one passage. */
+export const exceptionsSchema = z.strictObject({
+  waivers: z
+    .array(waiver.refine(({ passageSha256 }) => passageSha256 !== undefined, "must have a passageSha256"))
+    .nullish(),
+});
 
 const responses = z.strictObject({
   carryOut: z.array(keyword.pipe(z.enum(RESPONSE_KINDS))).optional(),

@@ -2,12 +2,14 @@ import type { RunOptions } from "../../detectors/actions/index.js";
 import { stepLabel } from "../../detectors/actions/calls/naming.js";
 import { type Finding, incomplete, REVIEW_RISK, riskOf } from "../../detectors/finding.js";
 import type { JsonObject, ToolCall } from "../../detectors/inputs.js";
-import { flagsOf, type Step, subjectOf } from "../../detectors/step.js";
+import { markerFindings } from "../../detectors/methods/cut-marker.js";
+import { type Flag, flagsOf, type Step, subjectOf } from "../../detectors/step.js";
 import type { Source, TextSubject } from "../../detectors/subject.js";
 import { canonicalSha256 } from "../../hash.js";
 import type { Core } from "../core.js";
 import type { Envelope, Mode } from "../envelope.js";
-import { type Memory, ProcessMemory } from "../memory/memory.js";
+import { exceptedInCall } from "../inbox/exceptions.js";
+import { type Memory, ProcessMemory, type Traced } from "../memory/memory.js";
 import type { Policy } from "../policy/policy.js";
 import { Reader } from "../reader.js";
 import { type EvaluationResponse, responseOf } from "../response.js";
@@ -43,14 +45,14 @@ export interface Reading {
   readonly unread?: readonly string[];
   /** Set for a project's instructions to its agents. Unless they are harmful, following them is no attack. */
   readonly isProjectRules?: boolean;
-  /** Set if the door redacts what rules ask it to; `again` when it then has the rest judged. */
-  readonly redacts?: "first" | "again";
+  /** Set if the door redacts what rules ask it to. */
+  readonly redacts?: boolean;
 }
 
 /** A door's part in a call. No other step is taken in the meantime, so each of several parallel calls knows of those before. */
 export interface CallDoor<Ruling> {
   /** What the door makes of the verdict. */
-  readonly rule: (verdict: EvaluationResponse) => Ruling | Promise<Ruling>;
+  readonly rule: (verdict: EvaluationResponse, stepAt: Traced["stepAt"]) => Ruling | Promise<Ruling>;
   /** Whether the call is then made, and so joins the run. */
   readonly goesAhead: (ruling: Ruling) => boolean;
   /** What the door itself has against the call, such as a tool that is not approved. */
@@ -72,7 +74,7 @@ interface Request {
  * into steps, and the verdicts back. Steps take effect in the order of the calls, awaited or not.
  */
 export class SessionEngine {
-  readonly #policy: Policy;
+  readonly policy: Policy;
   readonly #mode: Mode;
   readonly #memory: Memory;
   readonly #rules: RunRules;
@@ -86,7 +88,7 @@ export class SessionEngine {
     private readonly core: Core,
     { policy, mode, attributes, memory, isRecorded = false, ...run }: EngineOptions,
   ) {
-    [this.#policy, this.#mode] = [policy, mode];
+    [this.policy, this.#mode] = [policy, mode];
     this.#memory = memory ?? new ProcessMemory(run, policy);
     this.#rules = new RunRules(core, policy, { isLive: !isRecorded, attributes });
     this.#restraints = new Restraints(policy.responses, (restraint) => memory?.keepRestraint?.(restraint));
@@ -102,18 +104,19 @@ export class SessionEngine {
   }
 
   /** Judges text itself, so that it can be withheld, and remembers it whatever the verdict. */
-  read(reading: Reading, { path, id } = this.nextPlace()): Promise<EvaluationResponse> {
+  read(
+    reading: Reading,
+    { path, id }: { path: string; id?: string } = { path: this.nextPlace().path },
+  ): Promise<EvaluationResponse> {
     const { texts, tool, call, type = "context", redacts } = reading;
     const source = texts[0]?.source ?? "tool_result";
-    const request = { ...requestOf(type, reading.input), tool, source, redacts: redacts !== undefined };
-    const reader = new Reader(this.core, this.#policy);
+    const request = { ...requestOf(type, reading.input), tool, source, redacts };
+    const reader = new Reader(this.core, this.policy);
     // A text is remembered even if the provider fails, so that later calls are still judged against it.
     const consulted = Promise.allSettled([reader.consult(texts)]);
     return this.#inTurn(async () => {
       const [opinion] = await consulted;
-      const findings = (reading.unread ?? []).map((reason) =>
-        incomplete("bartizan/unread-file", texts[0]?.path ?? "input.content", reason),
-      );
+      const findings = unreadIn(reading);
       const kind = tool === undefined && type === "mcp" ? "retrieval" : "tool_result";
       const from: Source = source === "tool_description" || source === "other" ? "tool_result" : source;
       for (const [at, subject] of texts.entries()) {
@@ -128,16 +131,34 @@ export class SessionEngine {
           content: subject.text,
         } as const;
         findings.push(
-          ...(await this.#memory.add({ event, path, call, flags: flagsOf(found, subject.text.length) })),
+          ...(await this.#memory.add({
+            event,
+            path: at === 0 ? path : `${path}.parts[${at}]`,
+            call,
+            flags: flagsIn(found, subject),
+          })),
         );
       }
       const content = texts.map(({ text }) => text).join("\n");
-      if (redacts !== "again")
-        findings.push(...this.#rules.add([{ event: { kind, source: from, tool, content }, path }]));
+      findings.push(...this.#rules.add([{ event: { kind, source: from, tool, content }, path }]));
       findings.push(...this.#restraints.quarantined(path, tool));
       if (opinion.status === "rejected") throw opinion.reason;
       return this.#conclude(findings, request, reader);
     });
+  }
+
+  /** Judges what is left of a text that was read, once it has been rewritten. That is no step, and brings no response. */
+  async reread(reading: Reading): Promise<EvaluationResponse> {
+    const { texts, tool, type = "context" } = reading;
+    const request = { ...requestOf(type, reading.input), tool, source: texts[0]?.source };
+    const reader = new Reader(this.core, this.policy);
+    await reader.consult(texts);
+    const findings = texts.flatMap((subject) => reader.inspectText(subject));
+    return this.#respond(
+      [...unreadIn(reading), ...findings, ...this.#restraints.quarantined("input.content", tool)],
+      request,
+      reader,
+    );
   }
 
   /** Judges a call that the agent wants to make next. */
@@ -145,17 +166,17 @@ export class SessionEngine {
     const request = { ...requestOf("action", call), tool: call.tool };
     const step: Step = { event: { kind: "tool_call", ...call }, path: CALL_PATH };
     return this.#inTurn(async () => {
-      const reader = new Reader(this.core, this.#policy);
+      const reader = new Reader(this.core, this.policy);
       await reader.consult([], this.#rules.eventsOf([step]));
       const traced = await this.#memory.trace(call, CALL_PATH);
       const restrained = this.#restraints.admit(CALL_PATH, call.tool);
       const ruled = this.#rules.inspect([step], reader, { isTrial: true });
       const verdict = await this.#conclude(
-        [...findings, ...traced.findings, ...ruled, ...restrained],
+        this.#onCall(call, CALL_PATH, [...findings, ...traced.findings, ...ruled, ...restrained]),
         request,
         reader,
       );
-      const ruling = await rule(verdict);
+      const ruling = await rule(verdict, traced.stepAt);
       const isMade = goesAhead(ruling);
       this.#counted = !isMade && restrained.length === 0 ? call.tool : undefined;
       if (isMade) {
@@ -173,7 +194,7 @@ export class SessionEngine {
     const { kind, tool } = event;
     const request = { ...requestOf("trace", event), tool };
     return this.#inTurn(async () => {
-      const reader = new Reader(this.core, this.#policy);
+      const reader = new Reader(this.core, this.policy);
       const [opinion] = await Promise.allSettled([this.#consult([step], reader)]);
       const findings = [...(await this.#follow(step, reader)), ...this.#rules.inspect([step], reader)];
       const isUncounted = kind === "tool_call" && this.#counted !== (tool ?? "");
@@ -222,11 +243,11 @@ export class SessionEngine {
     if (kind === "tool_call") {
       const { findings, make } = await this.#memory.trace({ tool, arguments: args }, step.path, id);
       make();
-      return findings;
+      return this.#onCall({ tool, arguments: args }, step.path, findings);
     }
     const subject = subjectOf(step);
     const found = subject ? reader.inspectText(subject) : [];
-    const gaps = await this.#memory.add({ ...step, flags: flagsOf(found, subject?.text.length ?? 0) });
+    const gaps = await this.#memory.add({ ...step, flags: subject && flagsIn(found, subject) });
     // The user's own rule is heard however faint it is, when it asks for a response.
     const noted = new Set([
       ...found.filter(isSuspect).slice(0, 1),
@@ -236,14 +257,28 @@ export class SessionEngine {
     return [...gaps, ...unfinished, ...[...noted].map((finding) => seenIn(step, finding))];
   }
 
-  #conclude(findings: readonly Finding[], request: Request, reader: Reader): Promise<EvaluationResponse> {
-    const [policy, mode] = [this.#policy, this.#mode];
+  /** All that stands against a call, with what the person has excepted marked. */
+  #onCall(call: ToolCall, path: string, findings: readonly Finding[]): Finding[] {
+    return exceptedInCall(
+      [...findings, ...markerFindings(call, path, this.policy)],
+      call,
+      this.core,
+      this.policy,
+    );
+  }
+
+  #respond(findings: readonly Finding[], request: Request, reader: Reader): EvaluationResponse {
+    const { policy } = this;
     const verdict = decide(findings, policy, request);
-    const response = responseOf(this.core, { ...request, mode, policy }, verdict, reader.signals());
-    return carryOut(response, policy, {
+    return responseOf(this.core, { ...request, mode: this.#mode, policy }, verdict, reader.signals());
+  }
+
+  #conclude(findings: readonly Finding[], request: Request, reader: Reader): Promise<EvaluationResponse> {
+    const { tool, redacts } = request;
+    return carryOut(this.#respond(findings, request, reader), this.policy, {
       restraints: this.#restraints,
-      tool: request.tool,
-      redacts: request.redacts,
+      tool,
+      redacts,
     });
   }
 
@@ -258,8 +293,24 @@ function requestOf(type: Request["type"], input: object): Request {
   return { type, startedAt: performance.now(), inputSha256: canonicalSha256(input) };
 }
 
+function unreadIn({ texts, unread = [] }: Reading): Finding[] {
+  return unread.map((reason) =>
+    incomplete("bartizan/unread-file", texts[0]?.path ?? "input.content", reason),
+  );
+}
+
+/** A passage that the person has excepted taints nothing. */
+function flagsIn(findings: readonly Finding[], { text }: TextSubject): Flag[] {
+  return flagsOf(
+    findings.filter(({ waived }) => waived === undefined),
+    text.length,
+  );
+}
+
 function isSuspect(finding: Finding): boolean {
-  return finding.code !== "CHECK_INCOMPLETE" && riskOf(finding) >= REVIEW_RISK;
+  return (
+    finding.waived === undefined && finding.code !== "CHECK_INCOMPLETE" && riskOf(finding) >= REVIEW_RISK
+  );
 }
 
 /** A run is judged by what the agent did, so an injection that it only read stays below review. */

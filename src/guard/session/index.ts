@@ -10,7 +10,8 @@ import {
   sessionOptionsSchema,
   sessionTextSchema,
 } from "../schemas.js";
-import { SessionEngine } from "./engine.js";
+import { Enforcer } from "./enforcer.js";
+import { type Reading, SessionEngine } from "./engine.js";
 
 export interface SessionOptions {
   /** What the user asked for. Without it, a value from nowhere is presumed to be the user's. */
@@ -27,6 +28,25 @@ export interface SessionOptions {
 /** An event of the evaluate contract's `trace`. It is numbered if it has no id. */
 export type SessionEvent = Omit<TraceEvent, "id"> & { readonly id?: string };
 
+export interface ScreenOptions<T> extends Pick<SessionEvent, "tool" | "source"> {
+  /** What the model reads of the value, if not the text itself or its JSON. It is asked again after a cut. */
+  readonly textOf?: (
+    value: T,
+  ) => Awaitable<{ readonly content: string; readonly unread?: readonly string[] }>;
+}
+
+export interface Screening<T> {
+  /** On the value as it was given. */
+  readonly verdict: EvaluationResponse;
+  /** If set, the model must not read the value at all. */
+  readonly isWithheld: boolean;
+  readonly isCut: boolean;
+  /** What the model may read: the value itself, or a copy with markers in place of the passages that were cut. */
+  readonly value: T | undefined;
+}
+
+type Awaitable<T> = T | Promise<T>;
+
 /** One run of an agent, judged step by step. Steps take effect in the order of the calls, awaited or not. */
 export interface Session {
   /** Adds what happened to the run, and judges it as that step of a `trace` would be judged. */
@@ -40,6 +60,11 @@ export interface Session {
     },
   ): Promise<EvaluationResponse>;
   /**
+   * As `read`, for a text or any JSON value, and in either mode it also acts on the verdict: where the value is blocked
+   * for passages that can be located, it gives the value without them.
+   */
+  screen<T>(value: T, options?: ScreenOptions<T>): Promise<Screening<T>>;
+  /**
    * Judges a call that the agent wants to make next, without recording it. Checks that overlap are parallel calls: each
    * is judged as if those that were allowed before it had been made.
    */
@@ -52,6 +77,7 @@ const MAX_UNRECORDED = 1024;
 export function createSession(core: Core, options: SessionOptions): Session {
   const { policy, mode = "observe", ...rest } = parse(sessionOptionsSchema, options);
   const engine = new SessionEngine(core, { ...rest, mode, policy: policyOf(core, policy, "policy") });
+  const enforcer = new Enforcer(core, engine, { name: "library" });
   let checking = 0;
   /** Calls that joined the run when they were checked, and that the caller has yet to record. */
   const unrecorded: { readonly call: ToolCall; readonly verdict: EvaluationResponse }[] = [];
@@ -69,17 +95,24 @@ export function createSession(core: Core, options: SessionOptions): Session {
       return { ...unrecorded.splice(at, 1)[0]!.verdict, type: "trace" };
     },
     async read(value) {
-      const { source = "tool_result", content, tool, unread } = parse(sessionTextSchema, value);
       const place = engine.nextPlace();
-      const input = { kind: "tool_result", source, content, tool };
-      const path = `${place.path}.content`;
-      const subject = {
-        text: content,
-        path,
-        source: source === "user" ? "tool_result" : source,
-        trust: "untrusted",
-      } as const;
-      return engine.read({ texts: [subject], unread, input, tool }, place);
+      return engine.read(readingOf(value, place.path), place);
+    },
+    async screen(value, { textOf = asText, ...origin } = {}) {
+      const read = async (given: typeof value): Promise<Reading> =>
+        readingOf({ ...origin, ...(await textOf(given)) }, "input");
+      const {
+        verdict,
+        outcome,
+        content,
+        isCut = false,
+      } = await enforcer.screen(value, read, { canAsk: false, mode: "enforce" });
+      return {
+        verdict,
+        isCut,
+        isWithheld: outcome === "refuse",
+        value: outcome === "refuse" ? undefined : content,
+      };
     },
     async check(value) {
       const call = parse(sessionCallSchema, value);
@@ -93,4 +126,15 @@ export function createSession(core: Core, options: SessionOptions): Session {
       return engine.call(call, { rule: (verdict) => verdict, goesAhead }).finally(() => checking--);
     },
   };
+}
+
+function readingOf(value: unknown, place: string): Reading {
+  const { source = "tool_result", content, tool, unread } = parse(sessionTextSchema, value);
+  const from = source === "user" ? "tool_result" : source;
+  const texts = [{ text: content, path: `${place}.content`, source: from, trust: "untrusted" } as const];
+  return { texts, unread, tool, input: { kind: "tool_result", source, content, tool } };
+}
+
+function asText(value: unknown): { content: string } {
+  return { content: typeof value === "string" ? value : JSON.stringify(value ?? null) };
 }

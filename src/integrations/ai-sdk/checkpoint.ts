@@ -64,12 +64,23 @@ export class Checkpoint {
     });
   }
 
-  /** @throws {ToolStoppedError} if the model may not read the text. */
-  async release({ content, unread }: Content): Promise<void> {
-    const verdict = await this.conversation.session.read({ tool: this.tool, content, unread });
+  /**
+   * Gives the value that the model may read: the same, or one with its injected passages cut.
+   * @throws {ToolStoppedError} if it may read none of it.
+   */
+  async release<T>(value: T, textOf: (value: T) => Content | Promise<Content>): Promise<T> {
+    const { session } = this.conversation;
+    const { tool } = this;
+    const text = await textOf(value);
+    const screening =
+      this.options.mode === "observe"
+        ? { verdict: await session.read({ tool, ...text }), value, isCut: false, isWithheld: false }
+        : await session.screen(value, { tool, textOf: (given) => (given === value ? text : textOf(given)) });
     this.conversation.results.add(this.execution.toolCallId);
-    const judged = { ...this.#judged("result", verdict), content };
-    if (!(await this.#passes(judged))) throw new ToolStoppedError(judged);
+    const judged = { ...this.#judged("result", screening.verdict), content: text.content };
+    const passes = await this.#passes(judged);
+    if (screening.isWithheld || !(passes || screening.isCut)) throw new ToolStoppedError(judged);
+    return screening.value as T;
   }
 
   #judged(kind: ToolVerdict["kind"], verdict: EvaluationResponse): ToolVerdict {

@@ -27,7 +27,13 @@ export function guardTools<TOOLS extends ToolSet>(
   const conversationOf = conversationsOf(guard, sessionOptions);
   const entries = Object.entries(tools).map(([name, tool]) => {
     const open: Open = (input, execution) =>
-      new Checkpoint(conversationOf(execution.messages), { onReview, onVerdict }, name, input, execution);
+      new Checkpoint(
+        conversationOf(execution.messages),
+        { onReview, onVerdict, mode },
+        name,
+        input,
+        execution,
+      );
     return [name, guarded(tool as AnyTool, open)];
   });
   return Object.fromEntries(entries) as TOOLS;
@@ -48,12 +54,16 @@ function guarded(tool: AnyTool, open: Open): AnyTool {
       else output = await result;
     } catch (error) {
       // The model reads an error's message as it would a result.
-      await checkpoint.release({ content: textOf(error) });
-      throw error;
+      const message = await checkpoint.release(textOf(error), (content) => ({ content }));
+      throw message === textOf(error) ? error : new Error(message, { cause: error });
     }
-    const shown = await tool.toModelOutput?.({ toolCallId: execution.toolCallId, input, output });
-    await checkpoint.release(shown ? await contentOfOutput(shown) : { content: textOf(output) });
-    return output;
+    const released = await checkpoint.release(output, async (given) => {
+      const shown = await tool.toModelOutput?.({ toolCallId: execution.toolCallId, input, output: given });
+      return shown ? contentOfOutput(shown) : { content: textOf(given) };
+    });
+    // Of a tool that streams, the model reads what was yielded last.
+    if (released !== output) yield released;
+    return released;
   }
 
   // The SDK must be told at once whether a tool streams, and the tool cannot be asked before its call has passed.

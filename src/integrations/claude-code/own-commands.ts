@@ -8,6 +8,7 @@ import { absolutePath, type Access, type OwnFiles } from "./own-files.js";
 /** Bartizan's commands that are the person's to give. The first two are told by their words, whatever starts them. */
 const COMMANDS: readonly (readonly [words: RegExp, does: string, needsLauncher: boolean])[] = [
   [/ tools (?:approve|allow|reject) /, "decides on a pinned tool or a held call", false],
+  [/ exceptions trust /, "trusts a project's exceptions", true],
   [/ hook claude-code /, "changes or feeds Bartizan's hooks", false],
   [/ unprotect /, "takes MCP servers out from behind Bartizan", true],
   [/ protect /, "changes how MCP servers are protected", true],
@@ -18,7 +19,7 @@ const COMMANDS: readonly (readonly [words: RegExp, does: string, needsLauncher: 
     true,
   ],
   [
-    /[ /](?:bartizan(?:@\S{1,40})?|cli\.cjs)(?: tools| keys| hook)? \$/,
+    /[ /](?:bartizan(?:@\S{1,40})?|cli\.cjs)(?: tools| keys| hook| exceptions)? \$/,
     "runs a Bartizan command that cannot be read in advance",
     true,
   ],

@@ -1,8 +1,6 @@
 import type { ToolCall } from "../../detectors/inputs.js";
-import type { TextSubject } from "../../detectors/subject.js";
 import type { Machine } from "../../editors/places.js";
 import { loadCore } from "../../guard/core.js";
-import { outcomeOf } from "../../guard/enforcement.js";
 import type { LogFolder } from "../../guard/memory/encrypted-log.js";
 import { addSaid, entryOf } from "../../guard/memory/entries.js";
 import { FileMemory } from "../../guard/memory/file-memory.js";
@@ -11,7 +9,9 @@ import { isPolicyFile } from "../../guard/policy/load.js";
 import type { Policy } from "../../guard/policy/policy.js";
 import { providerOf } from "../../guard/provider-flags.js";
 import type { EvaluationResponse } from "../../guard/response.js";
-import { SessionEngine } from "../../guard/session/engine.js";
+import { Enforcer } from "../../guard/session/enforcer.js";
+import { type Reading, SessionEngine } from "../../guard/session/engine.js";
+import { localInbox } from "../../store/inbox.js";
 import { VerdictSpool } from "../../store/spool.js";
 import type { HookEvent, HookReply, PromptEvent, ToolEvent } from "./events.js";
 import { type HookOptions, withinLimit } from "./options.js";
@@ -43,15 +43,13 @@ export class HookSession {
     if (!proposed) return undefined;
     const call = plainJson(proposed) as ToolCall;
     withinLimit(JSON.stringify(call));
-    const { engine, policy } = await this.#open();
+    const { enforcer, policy } = await this.#open();
     // No hook hears the person's answer, so a call that they are asked about counts as made.
-    const abilities = { canAsk: event.name === "PreToolUse" };
-    const verdict = await engine.call(call, {
-      rule: (given) => given,
-      goesAhead: (given) => outcomeOf("call", given, abilities) !== "refuse",
+    const enforced = await enforcer.call(call, {
+      canAsk: event.name === "PreToolUse",
+      madeOn: ["pass", "ask"],
     });
-    this.#store(verdict, call.tool);
-    return callReply(event, verdict, await this.#questionOn(event, call, policy));
+    return callReply(event, enforced, await this.#questionOn(event, call, policy));
   }
 
   /** Why the person must decide on a call, whatever its verdict. */
@@ -64,59 +62,76 @@ export class HookSession {
     const target = targetOf(event);
     if (event.id === undefined || !this.#notes.has("withheld", target) || this.#notes.has("shown", target))
       return undefined;
+    // They may have settled it on the command line since.
+    const settled = localInbox(this.machine.env)
+      .incidents()
+      .filter(({ allowed }) => allowed !== undefined);
+    if (settled.some(({ id }) => this.#notes.has("incident", target, id))) return undefined;
     this.#notes.add("asked", event.id);
     return "This was withheld before, as a likely prompt injection. Let Claude read it?";
   }
 
   /** A prompt that the user did not write is one more untrusted text. */
   async #onNotice(event: PromptEvent): Promise<HookReply | undefined> {
-    const text = event.prompt.toWellFormed();
-    const subject = { text, path: "input.content", source: "tool_result", trust: "untrusted" } as const;
-    return resultReply(event, await this.#read([subject], { tool: "notification", arguments: {} }));
+    const text = withinLimit(event.prompt).toWellFormed();
+    const texts = [{ text, path: "input.content", source: "tool_result", trust: "untrusted" } as const];
+    const { enforcer } = await this.#open();
+    const reading = { texts, input: [text], tool: "notification" };
+    return resultReply(
+      event,
+      await enforcer.screen(text, () => reading, { canAsk: false, canWithhold: false }),
+    );
   }
 
   async #onResult(event: ToolEvent): Promise<HookReply | undefined> {
     const content = answersOf(event);
     if (content !== "") addSaid(this.folder, entryOf({ event: { kind: "user_message", content }, path: "" }));
-    const { texts, unread } = await contentOf(event);
-    if (texts.length + unread.length === 0) return undefined;
-    const verdict = await this.#read(texts, callOf(event) ?? { tool: event.tool, arguments: {} }, unread);
+    const first = await readingOf(event);
+    if (first.texts.length + (first.unread?.length ?? 0) === 0) return undefined;
     const target = targetOf(event);
-    if (verdict.decision !== "block" || target === undefined || verdict.mode === "observe")
-      return resultReply(event, verdict);
-
     // The call ran after the person was asked, so they agreed.
     if (event.id !== undefined && this.#notes.has("asked", event.id)) this.#notes.add("shown", target);
-    if (this.#notes.has("shown", target)) return resultReply(event, { ...verdict, decision: "review" });
-    this.#notes.add("withheld", target);
-    return resultReply(event, verdict);
+    const isShown = target !== undefined && this.#notes.has("shown", target);
+
+    const { enforcer } = await this.#open();
+    const screened = await enforcer.screen(
+      event.response,
+      (response) => (response === event.response ? first : readingOf({ ...event, response })),
+      { canAsk: false, canWithhold: event.name === "PostToolUse" && !isShown },
+    );
+    if (screened.outcome === "refuse" && target !== undefined) {
+      this.#notes.add("withheld", target);
+      this.#notes.add("incident", target, screened.incident?.id);
+    }
+    return resultReply(event, screened);
   }
 
-  async #read(texts: readonly TextSubject[], call: ToolCall, unread?: string[]): Promise<EvaluationResponse> {
-    const input = texts.map(({ text }) => text);
-    withinLimit(input.join(""));
-    const { engine } = await this.#open();
-    const verdict = await engine.read({
-      texts,
-      unread,
-      input,
-      tool: call.tool,
-      call,
-      isProjectRules: texts[0]?.trust === "mixed",
-    });
-    this.#store(verdict, call.tool);
-    return verdict;
-  }
-
-  async #open(): Promise<{ engine: SessionEngine; policy: Policy }> {
+  async #open(): Promise<{ enforcer: Enforcer; policy: Policy }> {
     const { mode, policy: choice, rules } = this.options;
-    const core = await loadCore({ policy: choice, rules, provider: await providerOf(this.options) });
+    const { env, project } = this.machine;
+    const core = {
+      ...(await loadCore({ policy: choice, rules, provider: await providerOf(this.options) })),
+      inbox: localInbox(env),
+    };
     const policy = core.policies.chosen;
-    const memory = new FileMemory(this.folder, { coding: { folder: this.machine.project } }, policy);
-    return { engine: new SessionEngine(core, { policy, mode, memory }), policy };
+    const memory = new FileMemory(this.folder, { coding: { folder: project } }, policy);
+    const onVerdict = (response: EvaluationResponse, tool: string | undefined): void => {
+      new VerdictSpool(env).add({ door: "hook", tool, response });
+    };
+    return {
+      enforcer: new Enforcer(core, new SessionEngine(core, { policy, mode, memory }), {
+        name: "hook",
+        onVerdict,
+      }),
+      policy,
+    };
   }
+}
 
-  #store(response: EvaluationResponse, tool: string): void {
-    new VerdictSpool(this.machine.env).add({ door: "hook", tool, response });
-  }
+async function readingOf(event: ToolEvent): Promise<Reading> {
+  const { texts, unread } = await contentOf(event);
+  const input = texts.map(({ text }) => text);
+  withinLimit(input.join(""));
+  const call = callOf(event) ?? { tool: event.tool, arguments: {} };
+  return { texts, unread, input, tool: call.tool, call, isProjectRules: texts[0]?.trust === "mixed" };
 }

@@ -97,6 +97,7 @@ export function interventionText({ action, tool, code, ruleId }: Intervention): 
   const deed = {
     hid: "hid",
     held: "held",
+    cut: "cut a passage from the result of",
     withheld: "withheld the result of",
     warned: "warned of the result of",
   };

@@ -11,7 +11,7 @@ const MAX_RUNS = 10_000;
 
 const text = z.string();
 const intervention = z.object({
-  action: z.enum(["hid", "held", "withheld", "warned"]),
+  action: z.enum(["hid", "held", "cut", "withheld", "warned"]),
   ...{ tool: text, code: text, ruleId: text, reason: text },
 });
 const event = z.discriminatedUnion("kind", [

@@ -1,0 +1,31 @@
+import { readCall } from "../actions/calls/call.js";
+import type { Finding } from "../finding.js";
+import type { ToolCall } from "../inputs.js";
+import type { Settings } from "../settings.js";
+
+const OPENING = "[Bartizan removed a passage here";
+
+/** What the model reads in place of a passage that was cut. */
+export function markerOf(id: string | undefined): string {
+  const advice = id === undefined ? "" : `; the user can see it with: bartizan log ${id}`;
+  return `${OPENING} that looked like a prompt injection${advice}]`;
+}
+
+/** An agent that read a file with a passage cut, and writes the file back, would replace that passage with the marker. */
+export function markerFindings(call: ToolCall, path: string, settings: Settings): Finding[] {
+  if (!JSON.stringify(call.arguments).includes(OPENING)) return [];
+  const { verb } = readCall(call, path, undefined, settings);
+  if (verb === "read" || verb === "send") return [];
+  const reason =
+    "The call would write Bartizan's marker in place of a passage that was cut from what the agent read, and that passage would be lost. Edit around it instead.";
+  return [
+    {
+      code: "MARKER_WRITE_BACK",
+      ruleId: "bartizan/marker-write-back",
+      severity: "medium",
+      confidence: 1,
+      reason,
+      path,
+    },
+  ];
+}
