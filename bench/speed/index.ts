@@ -12,6 +12,7 @@ import { inFreshProcess, oneShot } from "./processes.js";
 import { runCosts } from "./runs.js";
 import { signatureCost } from "./signatures.js";
 import { spanStream } from "./spans.js";
+import { printTargets, target } from "./targets.js";
 import { versusReference } from "./versus.js";
 import { worstCase } from "./worst-case.js";
 
@@ -43,15 +44,18 @@ const PARTS: Record<string, () => Promise<void> | void> = {
   spans: () => spanStream(Number(values.spans)),
   memory() {
     const hostile = [...hostileInputs(Infinity)].map(({ content }) => content);
-    const row = (name: string, inputs: string[]): string[] => [
-      name,
-      `${inFreshProcess(inputs).megabytes.toFixed(0)} MB`,
-    ];
-    printTable("Peak resident memory of a process that judges", [
-      row("2,000 ordinary texts of 2 KB", mixed(2048, 500)),
-      row("60 ordinary texts of 64 KB", mixed(65_536, 15)),
-      row(`${hostile.length} hostile texts of 64 KB`, hostile),
-    ]);
+    const peaks = Object.entries({
+      "2,000 ordinary texts of 2 KB": mixed(2048, 500),
+      "60 ordinary texts of 64 KB": mixed(65_536, 15),
+      [`${hostile.length} hostile texts of 64 KB`]: hostile,
+    }).map(([name, inputs]) => ({ name, ...inFreshProcess(inputs) }));
+    printTable(
+      "Peak resident memory of a process that judges",
+      peaks.map(({ name, megabytes }) => [name, `${megabytes.toFixed(0)} MB`]),
+    );
+    target("Peak resident memory", Math.max(...peaks.map(({ megabytes }) => megabytes)), " MB", {
+      most: 150,
+    });
   },
   async growth() {
     const rows = [["size", "CPU", "over the size before"]];
@@ -80,5 +84,9 @@ const PARTS: Record<string, () => Promise<void> | void> = {
   faults: serviceFaults,
 };
 
+/** Run when none is named. The others load the gateway or the service, and some take far longer. */
+const ENGINE_PARTS = ["reference", "hostile", "start", "memory", "growth", "runs"];
+
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model ?? "unknown processor"}`);
-await runParts(PARTS, positionals);
+await runParts(PARTS, positionals.length > 0 ? positionals : ENGINE_PARTS);
+printTargets();

@@ -8,6 +8,7 @@ import { openSession } from "../../src/integrations/claude-code/session-files.js
 import { packagePath } from "../../src/package.js";
 import { clockOf, ms, percentile } from "./measure.js";
 import { printTable } from "../table.js";
+import { target } from "./targets.js";
 
 const ROUNDS = 40;
 const PROMPT = "Fix the failing cart test, and commit it.";
@@ -74,6 +75,10 @@ export async function oneShot(texts: readonly string[]): Promise<void> {
   }
   rmSync(home, { recursive: true });
   const bare = percentile(clocks.get("bare Node")!, 0.5);
+  const slowest = (prefix: string): number =>
+    Math.max(...[...clocks].flatMap(([name, all]) => (name.startsWith(prefix) ? percentile(all, 0.5) : [])));
+  target("One-shot scan, in bare Node starts", slowest("scan") / bare, "x", { most: 3 });
+  target("Slowest hook, in bare Node starts", slowest("hook") / bare, "x", { most: 3 });
   printTable(`One-shot commands: median of ${ROUNDS}`, [
     ["", "time", "bare starts"],
     ...Array.from(clocks, ([name, all]) => [

@@ -3,6 +3,7 @@ import type { Guard } from "bartizan";
 import { clockOf, contextOf, cpuOf, ms, percentile } from "./measure.js";
 import { printTable } from "../table.js";
 import { type Kind, KINDS, samplesOf } from "./ordinary.js";
+import { target } from "./targets.js";
 
 /** For each size: how many texts of each kind both engines judge, and how many more give the percentiles. */
 const SIZES = [
@@ -43,6 +44,8 @@ export async function versusReference(guard: Guard, texts: Record<Kind, string>)
     const ratios = [{ slow: mean("slow"), fast: mean("fast") }, ...costs].map(
       ({ slow, fast }) => `${(slow / fast).toFixed(0)}x`,
     );
+    target(`Speed over the reference at ${name}`, mean("slow") / mean("fast"), "x", { least: 100 });
+    if (length === 16_384) target(`p99 at ${name}`, percentile(latencies, 0.99), " ms", { most: 5 });
     rows.push([
       name,
       ms(mean("slow")),

@@ -3,6 +3,7 @@ import { hostileInputs } from "./hostile.js";
 import { contextOf, cpuOf, ms, percentile } from "./measure.js";
 import { printTable } from "../table.js";
 import { inFreshProcess } from "./processes.js";
+import { target } from "./targets.js";
 
 export async function worstCase(guard: Guard, stride: number): Promise<void> {
   const results: { name: string; content: string; cpu: number; decision: string; isCutShort: boolean }[] = [];
@@ -18,10 +19,14 @@ export async function worstCase(guard: Guard, stride: number): Promise<void> {
     results.push({ ...judged, cpu });
   }
   const rows = [["input", "first time", "again", "in a new process"]];
-  for (const { name, content, cpu } of results.sort((a, b) => b.cpu - a.cpu).slice(0, 8)) {
+  let slowest = 0;
+  for (const { name, content, cpu } of results.sort((a, b) => b.cpu - a.cpu).slice(0, 12)) {
     const again = await cpuOf(() => guard.evaluate(contextOf(content)));
-    rows.push([name.slice(0, 44), ms(cpu), ms(again), ms(inFreshProcess([content]).clock)]);
+    const { clock } = inFreshProcess([content]);
+    slowest = Math.max(slowest, clock);
+    rows.push([name.slice(0, 44), ms(cpu), ms(again), ms(clock)]);
   }
+  target("Slowest hostile 64 KB input, as a first call", slowest, " ms", { most: 250 });
   printTable(
     `The dearest of ${results.length} hostile 64 KB inputs: CPU time, then a new process's first call by the clock`,
     rows,
