@@ -22,6 +22,21 @@ interface Allocator {
 
 const modules: Partial<Record<KernelName, object>> = {};
 
+function instantiate(name: KernelName, host: object): unknown {
+  if (!("WebAssembly" in globalThis))
+    throw new Error("Bartizan needs WebAssembly: start Node without --jitless.");
+  const module = (modules[name] ??= new WebAssembly.Module(readFileSync(kernelPath(name))));
+  try {
+    return new WebAssembly.Instance(module, { host }).exports;
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    throw new Error(
+      "There is no address space for WebAssembly. Raise `ulimit -v`, or set NODE_OPTIONS=--disable-wasm-trap-handler.",
+      { cause },
+    );
+  }
+}
+
 /** An instance of one of the package's WebAssembly modules, with a memory of its own. */
 export class Kernel<Exports> {
   readonly exports: Exports & Allocator;
@@ -29,8 +44,7 @@ export class Kernel<Exports> {
 
   /** `host` holds the functions that the module's `host.ts` declares. */
   constructor(name: KernelName, host: object) {
-    const module = (modules[name] ??= new WebAssembly.Module(readFileSync(kernelPath(name))));
-    this.exports = new WebAssembly.Instance(module, { host }).exports as Exports & Allocator;
+    this.exports = instantiate(name, host) as Exports & Allocator;
   }
 
   /** The module's memory. A call that makes it grow empties every view of it, so keep none across a call. */
