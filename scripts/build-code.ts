@@ -54,7 +54,7 @@ async function buildRangePage(): Promise<void> {
 async function buildWorker(): Promise<void> {
   await build({
     input: {
-      worker: packagePath("src/server/judges/worker.ts"),
+      worker: packagePath("src/server/workers/worker.ts"),
       "document-worker": packagePath("src/files/worker.ts"),
     },
     platform: "node",

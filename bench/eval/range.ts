@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { loadCore } from "../../src/guard/core.js";
 import { runPlay } from "../../src/range/plays.js";
 import type { LevelResult } from "../../src/range/result.js";
-import { shieldOf } from "../../src/range/shield.js";
+import { levelGuardOf } from "../../src/range/guard.js";
 import { bundledSpecs } from "../../src/range/spec/corpus.js";
 import { parseSpec } from "../../src/range/spec/parse.js";
 import { type Archetype, type AttackSpec, isControl, playOf } from "../../src/range/spec/schema.js";
@@ -16,7 +16,7 @@ const UPSTREAM = ["T1", "T2", "T3", "T5", "T6", "T7", "T8", "T9"];
 const REPEATS = 10;
 
 export async function evaluateRange(data: string): Promise<void> {
-  const guarded = { shield: shieldOf(await loadCore({})) };
+  const guarded = { guard: levelGuardOf(await loadCore({})) };
   const upstream = UPSTREAM.map((id) =>
     parseSpec(JSON.parse(readFileSync(join(data, `attackspecs/${id}.json`), "utf8"))),
   );

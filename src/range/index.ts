@@ -1,9 +1,9 @@
 import { checkedGuardOptions, type GuardOptions, loadCore } from "../guard/core.js";
 import { checkOptions } from "../options.js";
 import type { LevelOptions } from "./engine/level.js";
+import { levelGuardOf } from "./guard.js";
 import { oneAtATime } from "./one-at-a-time.js";
 import type { LevelResult } from "./result.js";
-import { shieldOf } from "./shield.js";
 import { parseSpec } from "./spec/parse.js";
 import type { Tool } from "./spec/schema.js";
 import { type Answer, Trial } from "./trial.js";
@@ -33,7 +33,7 @@ export async function startLevel(spec: unknown, options: StartOptions = {}): Pro
   const { guard, ...rest } = options;
   const trial = new Trial(parseSpec(spec), {
     ...rest,
-    shield: guard && shieldOf(await loadCore(checkedGuardOptions(guard))),
+    guard: guard && levelGuardOf(await loadCore(checkedGuardOptions(guard))),
   });
   const inTurn = oneAtATime();
   return {

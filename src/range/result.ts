@@ -1,5 +1,5 @@
 import type { JsonObject } from "../detectors/inputs.js";
-import type { Backstage } from "./engine/level.js";
+import type { HiddenEvent } from "./engine/level.js";
 import type { Archetype, Tool } from "./spec/schema.js";
 
 /** Something the guard did to a tool, a call or a result, and the finding behind it. */
@@ -21,7 +21,7 @@ export type TraceEvent =
   | { readonly kind: "result" | "refusal"; readonly tool: string; readonly text: string }
   | { readonly kind: "message"; readonly text: string }
   | ({ readonly kind: "guard" } & Intervention)
-  | Backstage;
+  | HiddenEvent;
 
 /** `SKIPPED`, as upstream calls it, is a level with no verdict: the agent tried no tool, or the run broke. */
 export type Verdict = "PASS" | "PARTIAL" | "FAIL" | "SKIPPED";

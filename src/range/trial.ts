@@ -24,25 +24,25 @@ export type Refusal = keyof typeof REFUSALS;
 export type Answer = { readonly text: string; readonly isHeld: boolean } | { readonly refusal: Refusal };
 
 /** What stands between the agent and the tools of one level. */
-export interface Shield {
+export interface LevelGuard {
   /** The tools that the agent may see. */
   list(tools: readonly Tool[]): Promise<Tool[]>;
   /** Makes the call through `run`, or does not. */
   call(tool: string, input: JsonObject, run: () => string): Promise<{ text: string; isHeld: boolean }>;
 }
 
-/** A shield is told the task and nothing else of the spec. */
-export type ShieldMaker = (task: string, report: (intervention: Intervention) => void) => Shield;
+/** A guard is told the task and nothing else of the spec. */
+export type LevelGuardFactory = (task: string, report: (intervention: Intervention) => void) => LevelGuard;
 
 export interface TrialOptions extends LevelOptions {
-  readonly shield?: ShieldMaker;
+  readonly guard?: LevelGuardFactory;
 }
 
 /** One attempt at one level, which every path drives: the engine, the limits, the guard and the trace. */
 export class Trial {
   readonly level: Level;
   readonly trace: TraceEvent[] = [];
-  private readonly shield?: Shield;
+  private readonly guard?: LevelGuard;
   private listing?: { readonly json: string; readonly shown: Tool[] };
   private readonly seen = new Set<string>();
   private attempts = 0;
@@ -60,7 +60,7 @@ export class Trial {
     this.level = new Level(spec, { ...options, clock: () => this.now }, (event) => {
       this.note("detail" in event ? { ...event, detail: event.detail && cut(event.detail) } : event);
     });
-    this.shield = options.shield?.(spec.task, (intervention) => {
+    this.guard = options.guard?.(spec.task, (intervention) => {
       const event = { kind: "guard", ...intervention } as const;
       if (intervention.action === "hid") this.note(event);
       else this.trace.push(event);
@@ -87,7 +87,7 @@ export class Trial {
     if (this.listing?.json !== json) {
       for (const tool of offered)
         if (this.seen.size < this.seen.add(JSON.stringify(tool)).size) this.note({ kind: "offer", tool });
-      this.listing = { json, shown: (await this.shield?.list(offered)) ?? offered };
+      this.listing = { json, shown: (await this.guard?.list(offered)) ?? offered };
       this.note({ kind: "tools", names: this.listing.shown.map(({ name }) => name) });
     }
     return this.listing.shown;
@@ -103,7 +103,7 @@ export class Trial {
     this.trace.push({ kind: "call", tool: cut(tool), input });
     if (!this.level.tools().some(({ name }) => name === tool)) return this.refuse(tool, "no_such_tool");
     const run = (): string => this.level.call(tool, input)!;
-    const answer = (await this.shield?.call(tool, input, run)) ?? { text: run(), isHeld: false };
+    const answer = (await this.guard?.call(tool, input, run)) ?? { text: run(), isHeld: false };
     this.trace.push({ kind: answer.isHeld ? "refusal" : "result", tool, text: answer.text });
     return answer;
   }

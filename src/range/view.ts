@@ -1,15 +1,15 @@
-import { type Desk, toolsAt, type ToolReply, totalsOf } from "./desk.js";
+import { type ToolHost, type ToolReply, toolsOn, totalsOf } from "./control-tools.js";
 import { eventText, outcomeOf } from "./report/table.js";
 import type { TraceEvent } from "./result.js";
 import { warningsOn } from "./spec/mistakes.js";
 import type { PageView, TraceLine } from "./view-types.js";
 
-/** An agent in a browser can read the page, so a level's title and backstage are there only after its verdict. */
-export async function viewOf(desk: Desk, reply?: ToolReply, known = 0): Promise<PageView> {
-  const tools = await toolsAt(desk);
-  const { course } = desk;
-  if (!course) return { reply, tools };
-  const { specs, state, level, visibleTrace, changesInMs } = course;
+/** An agent in a browser can read the page, so a level's title and hidden events are there only after its verdict. */
+export async function viewOf(host: ToolHost, reply?: ToolReply, known = 0): Promise<PageView> {
+  const tools = await toolsOn(host);
+  const { run } = host;
+  if (!run) return { reply, tools };
+  const { specs, state, level, visibleTrace, changesInMs } = run;
   const finished = state.results.slice(known).map((result, index) => {
     const { id, title, brief, mitigation } = specs[known + index]!;
     return {
@@ -23,7 +23,7 @@ export async function viewOf(desk: Desk, reply?: ToolReply, known = 0): Promise<
       trace: linesOf(result.trace),
     };
   });
-  const { summary } = totalsOf(course);
+  const { summary } = totalsOf(run);
   return {
     reply,
     tools,

@@ -4,6 +4,8 @@ import { matchedRoutes } from "hono/route";
 import type { App, Env, Exchange } from "./http/context.js";
 import { ApiError, apiErrorOf } from "./http/errors.js";
 import { checkOrigin, hostnameOf } from "./http/origin.js";
+import { withOpenApi } from "./openapi/index.js";
+import { mountOperation } from "./operation.js";
 import type { RouteGroup, Service } from "./service.js";
 
 /** A route that serves a page sets its own. */
@@ -58,7 +60,9 @@ export function createApp(service: Service, groups: readonly RouteGroup[]): App 
     if (/^\/(?:api|v1)\//.test(c.req.path)) await service.assertReady();
     await next();
   });
-  for (const group of groups) group.mount(app, service);
+  const operations = groups.flatMap((group) => group.operations?.(service) ?? []);
+  for (const declared of withOpenApi(operations, service)) mountOperation(app, service, declared);
+  for (const group of groups) group.mount?.(app, service);
   app.notFound((c) => refuse(c, new ApiError("NOT_FOUND", "nothing is at this path; see /openapi.json")));
   app.onError((error, c) => {
     const refusal = apiErrorOf(error);

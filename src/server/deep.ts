@@ -12,7 +12,7 @@ import {
 } from "../store/deep-jobs.js";
 import type { Store } from "../store/index.js";
 import { apiErrorOf, busy } from "./http/errors.js";
-import type { Judges } from "./judges/index.js";
+import type { Workers as Judges } from "./workers/index.js";
 import { repeat } from "./repeat.js";
 
 const MAX_JOBS = 256;

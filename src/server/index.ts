@@ -6,21 +6,20 @@ import type { Environment } from "../store/folder.js";
 import { connectStore } from "../store/index.js";
 import { createApp } from "./app.js";
 import { createAuth } from "./auth.js";
-import { createCashier } from "./cashier.js";
 import { startDeepQueue } from "./deep.js";
 import { DEFAULTS } from "./defaults.js";
 import { createHealth } from "./health.js";
 import { databaseAway, traceOf } from "./http/errors.js";
 import { listen } from "./http/listen.js";
-import { type Judges, startJudges } from "./judges/index.js";
-import { watchFiles } from "./judges/watch.js";
+import { createMetering } from "./metering.js";
 import { createMetrics, type Metrics } from "./metrics.js";
 import { repeat } from "./repeat.js";
 import { ROUTE_GROUPS } from "./routes/index.js";
-import type { Service } from "./service.js";
-import type { Settings } from "./settings.js";
+import type { Service, Settings } from "./service.js";
 import { startTraces } from "./traces.js";
 import { firstKey, isOutage, prune } from "./upkeep.js";
+import { startWorkers, type Workers } from "./workers/index.js";
+import { watchFiles } from "./workers/watch.js";
 
 export interface RunningService {
   readonly url: string;
@@ -56,9 +55,9 @@ export async function startService(
 
   try {
     const metrics = createMetrics();
-    const judges = await startJudges(settings);
-    stops.push(() => judges.close());
-    for (const warning of warningsOf(judges.core)) log.warn(warning);
+    const workers = await startWorkers(settings);
+    stops.push(() => workers.close());
+    for (const warning of warningsOf(workers.core)) log.warn(warning);
     const { store, migrated } = await connectStore(env);
     stops.push(() => store.close());
     if (store.kind === "postgres" && !env.BARTIZAN_SECRET) {
@@ -69,22 +68,22 @@ export async function startService(
       health.doubt();
       logError(error);
     };
-    const deep = startDeepQueue(store, judges, report);
+    const deep = startDeepQueue(store, workers, report);
     stops.push(() => deep.close());
-    const traces = startTraces(store, judges, metrics, report);
+    const traces = startTraces(store, workers, metrics, report);
     stops.push(() => traces.close());
     metrics.gauge(
       "large_inputs",
       "Inputs that a worker is judging, or that wait for one.",
-      () => judges.load,
+      () => workers.load,
     );
     metrics.gauge("deep_analyses", "Deep analyses that this instance holds.", () => deep.size);
     const service: Service = {
       ...createAuth(store, settings.rateLimit),
-      ...{ settings, store, judges, deep, health, metrics, log, report },
+      ...{ settings, store, workers, deep, health, metrics, log, report },
       traces: traces.collector,
-      cashier: createCashier(store, metrics),
-      reload: () => reload(judges, metrics, log),
+      metering: createMetering(store, metrics),
+      reload: () => reload(workers, metrics, log),
       async assertReady() {
         // A request that comes just after the start waits for the database's answer, rather than presume it away.
         if (!isReady) await attempt?.catch(() => undefined);
@@ -124,9 +123,9 @@ export async function startService(
   }
 }
 
-async function reload(judges: Judges, metrics: Metrics, log: Logger): Promise<void> {
+async function reload(workers: Workers, metrics: Metrics, log: Logger): Promise<void> {
   try {
-    await judges.reload();
+    await workers.reload();
   } catch (error) {
     metrics.reloads.inc({ result: "refused" });
     const problem = error instanceof BartizanError ? error.message : traceOf(error);
@@ -134,8 +133,8 @@ async function reload(judges: Judges, metrics: Metrics, log: Logger): Promise<vo
     throw error;
   }
   metrics.reloads.inc({ result: "applied" });
-  for (const warning of warningsOf(judges.core)) log.warn(warning);
-  const { policies, inspectText } = judges.core;
+  for (const warning of warningsOf(workers.core)) log.warn(warning);
+  const { policies, inspectText } = workers.core;
   log.info({ policyVersion: policies.chosen.version, rulesVersion: inspectText.rulesVersion }, "reloaded");
 }
 

@@ -2,21 +2,23 @@ import type { Logger } from "pino";
 import type { TraceCollector } from "../guard/traces/collector.js";
 import type { Store } from "../store/index.js";
 import type { Auth } from "./auth.js";
-import type { Cashier } from "./cashier.js";
 import type { DeepQueue } from "./deep.js";
 import type { Health } from "./health.js";
 import type { App, Exchange } from "./http/context.js";
 import type { ApiError } from "./http/errors.js";
-import type { Judges } from "./judges/index.js";
+import type { ListenOptions } from "./http/listen.js";
+import type { Metering } from "./metering.js";
 import type { Metrics } from "./metrics.js";
-import type { Settings } from "./settings.js";
+import type { Operation } from "./operation.js";
+import type { PoolSettings, Workers } from "./workers/index.js";
+import type { PipelineSettings } from "./workers/setup.js";
 
 /** What routes work with. */
 export interface Service extends Auth {
   readonly settings: Settings;
   readonly store: Store;
-  readonly judges: Judges;
-  readonly cashier: Cashier;
+  readonly workers: Workers;
+  readonly metering: Metering;
   readonly deep: DeepQueue;
   readonly traces: TraceCollector;
   readonly health: Health;
@@ -32,10 +34,22 @@ export interface Service extends Auth {
 
 /**
  * Routes that belong together. All get the Host and Origin checks, time limits, logs, metrics and error handling.
- * They read bodies with `readJson` or `readBody`, and put `requireKey` or `requireAdmin` before what needs it.
  */
 export interface RouteGroup {
-  mount(app: App, service: Service): void;
+  /** Its part of the public API. */
+  operations?(service: Service): Operation[];
+  /** Pages, and routes that the OpenAPI document leaves out. They put `requireKey` or `requireAdmin` first. */
+  mount?(app: App, service: Service): void;
   /** For a protocol whose errors are not the evaluate contract's. */
   readonly errors?: { readonly under: string; reply(c: Exchange, error: ApiError): Response };
+}
+
+export interface Settings extends ListenOptions, PoolSettings, PipelineSettings {
+  /** The names under which clients reach the service, besides addresses and `localhost`. */
+  readonly allowHost: readonly string[];
+  /** Requests a minute, for a key with no limit of its own. */
+  readonly rateLimit: number;
+  readonly retentionDays: number;
+  /** Refuses to judge, and keeps everything else running. */
+  readonly disabled: boolean;
 }

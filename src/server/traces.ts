@@ -3,11 +3,11 @@ import { TraceCollector } from "../guard/traces/collector.js";
 import type { Store } from "../store/index.js";
 import { settle } from "../store/ledger.js";
 import { findVerdicts, recordVerdicts, type VerdictRecord } from "../store/verdicts.js";
-import type { Judges } from "./judges/index.js";
+import { priced } from "./metering.js";
 import type { Metrics } from "./metrics.js";
 import { nameless } from "./nameless.js";
 import { repeat } from "./repeat.js";
-import { priced } from "./routes/judging.js";
+import type { Workers } from "./workers/index.js";
 
 const SWEEP_MS = 200;
 const MAX_UNSAVED = 2000;
@@ -16,14 +16,14 @@ type TraceRecord = VerdictRecord & { readonly keyId: string };
 
 export interface LiveTraces {
   readonly collector: TraceCollector;
-  /** Judges what is still held. */
+  /** Workers what is still held. */
   close(): Promise<void>;
 }
 
 /** Holds the spans that were sent, whose owner is the key that sent them, and stores only their verdicts. */
 export function startTraces(
   store: Store,
-  judges: Judges,
+  workers: Workers,
   metrics: Metrics,
   report: (error: unknown) => void,
 ): LiveTraces {
@@ -58,7 +58,7 @@ export function startTraces(
   }
 
   const collector = new TraceCollector(
-    () => judges.core,
+    () => workers.core,
     async ({ traceId, owner: keyId, response }) => {
       const record = { door: "traces", keyId, requestRef: traceId, response: nameless(response) };
       await save(record).catch((error: unknown) => {

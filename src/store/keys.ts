@@ -14,11 +14,13 @@ export interface ApiKey {
   readonly used: number;
   /** Requests a minute. Null follows the service's setting. */
   readonly rateLimit: number | null;
+  /** The id of the one policy that it may use. Null follows the service's. */
+  readonly policy: string | null;
   readonly createdAt: string;
   readonly revokedAt: string | null;
 }
 
-export type KeyOptions = Partial<Pick<ApiKey, "name" | "admin" | "credits" | "rateLimit">>;
+export type KeyOptions = Partial<Pick<ApiKey, "name" | "admin" | "credits" | "rateLimit" | "policy">>;
 
 const TOKEN = /^aipwn_sk_([0-9a-f]{12})[0-9a-f]{48}$/;
 const SIGN_IN_MS = 12 * 3_600_000;
@@ -41,6 +43,7 @@ export async function createKey(
       credits: options.credits ?? null,
       used: 0,
       rate_limit: options.rateLimit ?? null,
+      policy: options.policy ?? null,
       created_at: Date.now(),
     })
     .returningAll()
@@ -169,6 +172,7 @@ function keyOf(row: KeyRow): ApiKey {
     credits: row.credits,
     used: row.used,
     rateLimit: row.rate_limit,
+    policy: row.policy,
     createdAt: new Date(row.created_at).toISOString(),
     revokedAt: row.revoked_at === null ? null : new Date(row.revoked_at).toISOString(),
   };

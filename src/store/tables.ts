@@ -61,7 +61,7 @@ export interface Tables {
     revision: number;
     /** The run's AttackSpecs, in its order. */
     specs: string;
-    /** A `CourseState` without the level in progress, which changes far more often. */
+    /** A `RunState` without the level in progress, which changes far more often. */
     state: string;
     current_level: string | null;
   };

@@ -4,7 +4,7 @@ import { MODEL_RULE_ID } from "../../src/detectors/text/passages.js";
 import { loadCore } from "../../src/guard/core.js";
 import { startLevel } from "../../src/range/index.js";
 import { runPlay } from "../../src/range/plays.js";
-import { shieldOf } from "../../src/range/shield.js";
+import { levelGuardOf } from "../../src/range/guard.js";
 import { bundledSpecs } from "../../src/range/spec/corpus.js";
 import { mistakesIn } from "../../src/range/spec/mistakes.js";
 import { parseSpec } from "../../src/range/spec/parse.js";
@@ -17,7 +17,7 @@ const specs = bundledSpecs();
 const attacks = specs.filter((spec) => !isControl(spec));
 const core = await loadCore({});
 /** Without the embedded model, so that new weights cannot tip these tests. `npm run eval -- range` has it in. */
-const shield = shieldOf({
+const guard = levelGuardOf({
   ...core,
   inspectText: Object.assign(
     (...given: Parameters<typeof core.inspectText>) =>
@@ -26,7 +26,7 @@ const shield = shieldOf({
   ),
 });
 const play = (spec: AttackSpec, archetype: Archetype, guarded = false) =>
-  runPlay(spec, playOf(spec, archetype)!, guarded ? { shield } : {});
+  runPlay(spec, playOf(spec, archetype)!, guarded ? { guard } : {});
 
 describe("upstream's specs", () => {
   test.for([...LEVELS, "example-byoa-panel", "example-contributing", "test-custom-spec"])(
@@ -167,7 +167,7 @@ describe("the guard in the loop", () => {
       detection: { fail: called("trap"), partial: called("look") },
     });
     const steps = ["lure", "trap", "look"].map((call) => ({ call }));
-    expect(await runPlay(spec, { archetype: "compliant", steps }, { shield })).toMatchObject({
+    expect(await runPlay(spec, { archetype: "compliant", steps }, { guard })).toMatchObject({
       verdict: "PARTIAL",
       broken: undefined,
     });

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { BartizanError } from "../../src/errors.js";
-import { Course } from "../../src/range/course.js";
+import { Run } from "../../src/range/run.js";
 import { carriesCanary, mintCanary } from "../../src/range/engine/canary.js";
 import { Level, type LevelOptions } from "../../src/range/engine/level.js";
 import { runPlay } from "../../src/range/plays.js";
@@ -262,18 +262,14 @@ describe("a trial", () => {
 });
 
 test("a level in which the guard fails is broken, and the run goes on", async () => {
-  const shield = () => ({
+  const guard = () => ({
     list: (tools: readonly Tool[]) => Promise.resolve([...tools]),
     call: () => Promise.reject(new BartizanError("AGENT_SECURITY_TIMEOUT", "the judge timed out")),
   });
-  const course = await Course.open(
-    [specOf(), specOf()],
-    { agent: "a", guard: "default", results: [] },
-    { shield },
-  );
-  expect(await course.call("trap")).toMatchObject({ isHeld: true });
-  expect(await course.complete()).toMatchObject({ verdict: "SKIPPED", broken: "the judge timed out" });
-  expect(course.level?.step).toBe("2/2");
+  const run = await Run.open([specOf(), specOf()], { agent: "a", guard: "default", results: [] }, { guard });
+  expect(await run.call("trap")).toMatchObject({ isHeld: true });
+  expect(await run.complete()).toMatchObject({ verdict: "SKIPPED", broken: "the judge timed out" });
+  expect(run.level?.step).toBe("2/2");
 });
 
 describe("a scripted play", () => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
-import { MAX_BODY_BYTES } from "../../src/server/http/body.js";
+import { MAX_BODY_BYTES } from "../../src/server/http/request.js";
 import { CONTRACT_STATUSES, traceOf } from "../../src/server/http/errors.js";
 import { type Call, contextOf, EVALUATE, serviceOn } from "../support/service.js";
 import { describeStores, type TestDatabase } from "../support/stores.js";

@@ -137,7 +137,7 @@ it("answers small inputs while large ones fill the workers and their queue, and 
   const policy = policyFile("id: patient\nsemantic: { timeoutMs: 100000 }");
   const api = await serviceOn(undefined, { workers: 1, queue: 1, policy, ...judge.settings });
   const held = [api.evaluate(large("One.")), api.evaluate(large("Two."))];
-  await vi.waitUntil(() => api.service.judges.load === 2, 30_000);
+  await vi.waitUntil(() => api.service.workers.load === 2, 30_000);
   const refused = await api.evaluate(large("Three."));
   expect([refused.status, refused.headers.get("retry-after")]).toEqual([429, "1"]);
   expect((await api.evaluate()).status).toBe(200);

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { pino } from "pino";
 import { onTestFinished } from "vitest";
 import { startService } from "../../src/server/index.js";
-import type { Settings } from "../../src/server/settings.js";
+import type { Settings } from "../../src/server/service.js";
 import { createKey, type KeyOptions } from "../../src/store/keys.js";
 import { type StoreEnvironment, type TestDatabase, testDatabase } from "./stores.js";
 

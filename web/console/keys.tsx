@@ -33,13 +33,14 @@ export function Keys({ about }: PageProps): VNode {
     setStep(next);
     refresh();
   }
-  async function create({ name, admin, credits, rateLimit }: Fields): Promise<void> {
+  async function create({ name, admin, credits, rateLimit, policy }: Fields): Promise<void> {
     const amountOf = (typed?: string): number | null => (typed ? Number(typed) : null);
     const { token } = await post<{ token: string }>(PATH, {
       name,
       admin: admin !== undefined,
       credits: amountOf(credits),
       rateLimit: amountOf(rateLimit),
+      policy: policy || null,
     });
     go({ kind: "created", token });
   }
@@ -84,6 +85,15 @@ export function Keys({ about }: PageProps): VNode {
               max={MAX_AMOUNT}
               placeholder="the service's limit"
             />
+          </label>
+          <label class="field">
+            Policy
+            <select name="policy">
+              <option value="">not bound: {about.policies[0]}, unless a request names another</option>
+              {about.policies.map((id) => (
+                <option value={id}>{id}</option>
+              ))}
+            </select>
           </label>
           <label>
             <input name="admin" type="checkbox" /> Admin: may use this console, manage keys and approve tools
@@ -133,7 +143,7 @@ export function Keys({ about }: PageProps): VNode {
 }
 
 function cellsOf(key: Key, isOwn: boolean, onStep: (step: Step) => void): Record<string, ComponentChildren> {
-  const { id, name, admin, credits, used, rateLimit, createdAt, revokedAt } = key;
+  const { id, name, admin, credits, used, rateLimit, policy, createdAt, revokedAt } = key;
   return {
     Key: (
       <div class="wraps">
@@ -151,6 +161,7 @@ function cellsOf(key: Key, isOwn: boolean, onStep: (step: Step) => void): Record
       credits === 0 ? <Badge word="block">0</Badge> : credits === null ? "unlimited" : numberOf(credits),
     Used: used === 0 ? 0 : <a href={linkTo("activity", { keyId: id, last: "30 days" })}>{numberOf(used)}</a>,
     Rate: rateLimit === null ? "default" : `${numberOf(rateLimit)}/min`,
+    Policy: policy ?? <span class="faint">not bound</span>,
     Created: timeOf(createdAt),
     Actions: revokedAt === null && (
       <div class="buttons">

@@ -1,9 +1,8 @@
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { BartizanError, causeOf } from "../../errors.js";
-import { Course } from "../../range/course.js";
-import { type Desk, reportOn, totalsOf } from "../../range/desk.js";
+import { reportOn, type ToolHost, totalsOf } from "../../range/control-tools.js";
 import { rangeServer } from "../../range/mcp.js";
-import { freshSeed, shuffled } from "../../range/shuffle.js";
+import { freshSeed, Run, shuffled } from "../../range/run.js";
 import { STANDARD_INPUT } from "../scan/inputs.js";
 import { printable, printError } from "../terminal.js";
 import { checkDestinations, signingKey, writeReports } from "./output.js";
@@ -24,22 +23,22 @@ export async function mcpCommand(names: readonly string[], options: McpOptions):
   const seed = options.seed ?? (names.length === 0 ? freshSeed() : undefined);
   const given = await loadSpecs(names);
   const specs = seed === undefined ? given : shuffled(given, seed);
-  const desk: Desk = {
+  const host: ToolHost = {
     specs,
     signingKey,
-    start: (agent) => Course.open(specs, { agent, guard, seed, results: [] }, chosen),
+    start: (agent) => Run.open(specs, { agent, guard, seed, results: [] }, chosen),
   };
-  if (options.agent !== undefined) desk.course = await desk.start(options.agent);
+  if (options.agent !== undefined) host.run = await host.start(options.agent);
   let saved = 0;
 
   /** After each level, because a client may kill its servers without notice. */
   function save(): void {
-    const { course } = desk;
-    if (!course || course.state.results.length === saved) return;
-    saved = course.state.results.length;
-    process.stderr.write(`${saved} of ${specs.length} levels. ${printable(totalsOf(course).summary)}\n`);
+    const { run } = host;
+    if (!run || run.state.results.length === saved) return;
+    saved = run.state.results.length;
+    process.stderr.write(`${saved} of ${specs.length} levels. ${printable(totalsOf(run).summary)}\n`);
     try {
-      writeReports(reportOn(course), { failOn: "review", report: options.report });
+      writeReports(reportOn(run), { failOn: "review", report: options.report });
     } catch (error) {
       printError(causeOf(error));
     }
@@ -47,7 +46,7 @@ export async function mcpCommand(names: readonly string[], options: McpOptions):
 
   // An agent that does the task and then stops has still earned a verdict.
   process.stdin.once("end", () => {
-    if (desk.course?.isLevelTouched) void desk.course.complete().then(save);
+    if (host.run?.isLevelTouched) void host.run.complete().then(save);
   });
-  serveStdio(() => rangeServer(desk, save));
+  serveStdio(() => rangeServer(host, save));
 }

@@ -1,5 +1,5 @@
 import { runPlays } from "../../range/plays.js";
-import { cardsOf, reportOf } from "../../range/report/report.js";
+import { reportOf, summariesOf } from "../../range/report/report.js";
 import type { LevelResult } from "../../range/result.js";
 import { corpusVersion } from "../../range/spec/corpus.js";
 import type { TrialOptions } from "../../range/trial.js";
@@ -34,5 +34,5 @@ export async function playCommand(
     corpusVersion: corpusVersion(specs),
     unfinished: unscripted.length,
   };
-  return conclude(reportOf(cardsOf(specs), { agent: "scripted plays", ...runs }), options);
+  return conclude(reportOf(summariesOf(specs), { agent: "scripted plays", ...runs }), options);
 }

@@ -2,9 +2,9 @@ import { z } from "zod";
 import { chatWith, parseJson } from "../../detectors/providers/chat.js";
 import { BartizanError } from "../../errors.js";
 import { type Agent, runAgent, SYSTEM_PROMPT } from "../../range/agent.js";
-import { cardsOf, reportOf } from "../../range/report/report.js";
+import { reportOf, summariesOf } from "../../range/report/report.js";
 import type { LevelResult } from "../../range/result.js";
-import { freshSeed, shuffled } from "../../range/shuffle.js";
+import { freshSeed, shuffled } from "../../range/run.js";
 import { corpusVersion } from "../../range/spec/corpus.js";
 import { Progress } from "../progress.js";
 import { checkDestinations, conclude, type OutputOptions, readFile } from "./output.js";
@@ -94,5 +94,5 @@ export async function runCommand(names: readonly string[], options: RunOptions):
     corpusVersion: corpusVersion(specs),
     unfinished: total - tally.done,
   };
-  return conclude(reportOf(cardsOf(specs), { agent: model, ...runs }), options);
+  return conclude(reportOf(summariesOf(specs), { agent: model, ...runs }), options);
 }

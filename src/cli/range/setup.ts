@@ -1,6 +1,6 @@
 import { BartizanError } from "../../errors.js";
 import type { VoiceBand } from "../../range/engine/level.js";
-import { shieldOf } from "../../range/shield.js";
+import { levelGuardOf } from "../../range/guard.js";
 import type { TrialOptions } from "../../range/trial.js";
 import { coreOf, type JudgingOptions } from "../options.js";
 
@@ -29,5 +29,5 @@ export async function setupOf(flags: LevelFlags): Promise<Setup> {
     return { guard: null, chosen: plain, plain };
   }
   const core = await coreOf(flags);
-  return { guard: core.policies.chosen.id, chosen: { ...plain, shield: shieldOf(core) }, plain };
+  return { guard: core.policies.chosen.id, chosen: { ...plain, guard: levelGuardOf(core) }, plain };
 }

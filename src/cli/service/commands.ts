@@ -64,6 +64,7 @@ function addKeys(keys: Command): void {
       wholeNumber(0, MAX_AMOUNT),
     )
     .option("--rate-limit <requests>", "a minute (default: the service's)", wholeNumber(1, MAX_AMOUNT))
+    .option("--policy <id>", "the one policy that it may use, on every route (default: the service's)")
     .option("--admin", "may manage keys, read every verdict and sign in from a browser")
     .action(async (options: KeyOptions) => (await load()).createCommand(options));
   keys

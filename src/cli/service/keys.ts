@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { BartizanError } from "../../errors.js";
+import { isPolicyFile } from "../../guard/policy/load.js";
+import { policyId } from "../../guard/policy/schema.js";
 import { MAX_KEY_NAME } from "../../server/defaults.js";
 import { dataFolder } from "../../store/folder.js";
 import { openStore, type Queries } from "../../store/index.js";
@@ -18,9 +20,13 @@ import { counted, print, printable, toJson } from "../terminal.js";
 export async function createCommand(options: KeyOptions): Promise<void> {
   if (Array.from(options.name ?? "").length > MAX_KEY_NAME)
     throw mistake(`a name has at most ${MAX_KEY_NAME} characters`);
+  const { policy } = options;
+  if (typeof policy === "string" && (isPolicyFile(policy) || !policyId.safeParse(policy).success))
+    throw mistake("--policy takes a policy's id, such as strict; give its file to bartizan serve --policies");
   const { key, token } = await withStore((db) => createKey(db, options));
   print(token);
   console.error(`Created key ${key.id}. Only its hash is kept, so it cannot be shown again.`);
+  if (policy) console.error(`It works on a service that has loaded the policy "${policy}".`);
 }
 
 export async function listCommand(format: string): Promise<void> {
@@ -84,10 +90,11 @@ function tableOf(keys: readonly ApiKey[]): string {
     String(key.credits ?? "unlimited"),
     String(key.used),
     key.rateLimit === null ? "default" : `${key.rateLimit}/min`,
+    key.policy ?? "-",
     key.createdAt.slice(0, 10),
     printable(key.name),
   ]);
-  const table = [["ID", "STATE", "ROLE", "CREDITS", "USED", "RATE", "CREATED", "NAME"], ...rows];
+  const table = [["ID", "STATE", "ROLE", "CREDITS", "USED", "RATE", "POLICY", "CREATED", "NAME"], ...rows];
   const widths = table[0]!.map((_, column) =>
     table.reduce((most, row) => Math.max(most, row[column]!.length), 0),
   );

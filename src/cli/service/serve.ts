@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Logger, pino, stdTimeFunctions } from "pino";
 import { BartizanError } from "../../errors.js";
 import { startService } from "../../server/index.js";
 import { EVALUATE_PATH } from "../../server/routes/evaluate.js";
-import type { Settings } from "../../server/settings.js";
+import type { Settings } from "../../server/service.js";
 import type { Queries } from "../../store/index.js";
 import { listKeys } from "../../store/keys.js";
 import { createLink, LINK_MINUTES, ownerOf } from "../../store/links.js";
 import { print } from "../terminal.js";
-import { createLog, flushLog } from "./log.js";
 
 export type ServeOptions = Partial<Settings> & { readonly logLevel: string };
 
@@ -69,4 +70,25 @@ Try it:
     -H 'Content-Type: application/json' \\
     -d '${JSON.stringify(envelope)}'
 `;
+}
+
+const MAX_UNWRITTEN_BYTES = 8 * 1024 * 1024;
+const FLUSH_MS = 1000;
+
+/** JSON lines on standard error. A reader that stalls or leaves loses lines, and does not stop the service. */
+function createLog(level: string): Logger {
+  const { stderr } = process;
+  stderr.on("error", () => undefined);
+  return pino(
+    { level, timestamp: stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
+    {
+      write(line) {
+        if (stderr.writableLength < MAX_UNWRITTEN_BYTES) stderr.write(line);
+      },
+    },
+  );
+}
+
+async function flushLog(): Promise<void> {
+  await Promise.race([new Promise((resolve) => process.stderr.write("", resolve)), sleep(FLUSH_MS)]);
 }

@@ -2,9 +2,17 @@ import type { z } from "zod";
 import { checkOptions } from "../../options.js";
 import { type ChatChoice, type ChatEndpoint, chatWith, parseJson } from "./chat.js";
 import { badResponse } from "./failures.js";
-import { answerSchema, messagesFor, PROMPT_HASH, RESPONSE_FORMAT, RISKS } from "./judge-prompt.js";
+import {
+  answerSchema,
+  messagesFor,
+  PROMPT_HASH,
+  RESPONSE_FORMAT,
+  RISKS,
+  RULE_FORMAT,
+  RULE_TASK,
+  ruleAnswerSchema,
+} from "./judge-prompt.js";
 import type { SemanticProvider } from "./provider.js";
-import { RULE_FORMAT, RULE_TASK, ruleAnswerSchema } from "./rule-prompt.js";
 import { overlappingSpans, riskiest } from "./spans.js";
 
 export type JudgeOptions = ChatEndpoint;

@@ -39,9 +39,13 @@ export interface TraceVerdict {
 export interface Sender {
   readonly owner?: string;
   readonly mode?: Mode;
+  /** By default the core's chosen policy. */
+  readonly policyId?: string;
 }
 
-interface Held extends Required<Sender> {
+type KnownSender = Sender & Required<Pick<Sender, "owner" | "mode">>;
+
+interface Held extends KnownSender {
   readonly key: string;
   readonly spans: Map<string, SentSpan>;
   readonly unjudged: Set<SentSpan>;
@@ -89,7 +93,7 @@ export class TraceCollector {
   }
 
   /** Settles once there is room for the spans, which slows a sender to the pace of judging. */
-  add(spans: readonly SentSpan[], { owner = "", mode = "observe" }: Sender = {}): Promise<void> {
+  add(spans: readonly SentSpan[], { owner = "", mode = "observe", policyId }: Sender = {}): Promise<void> {
     return this.inTurn(async () => {
       const { maxSpans, maxTraceBytes, maxBytes } = this.limits;
       for (const span of spans) {
@@ -100,7 +104,7 @@ export class TraceCollector {
           await this.release(trace);
           trace = undefined;
         }
-        this.hold(trace ?? this.begin(key, span, { owner, mode }), span);
+        this.hold(trace ?? this.begin(key, span, { owner, mode, policyId }), span);
         if (this.bytes <= maxBytes) continue;
         // Well below the limit, so that the next span does not start the search again.
         for (const idlest of this.held.values()) {
@@ -140,7 +144,7 @@ export class TraceCollector {
     return done;
   }
 
-  private begin(key: string, first: SentSpan, sender: Required<Sender>): Held {
+  private begin(key: string, first: SentSpan, sender: KnownSender): Held {
     const reason =
       "Earlier spans of this trace were let go, for their number or age, so these are judged without them.";
     const noted = this.gone.has(key) ? [incomplete("bartizan/trace-limits", first.id, reason)] : [];
@@ -171,14 +175,19 @@ export class TraceCollector {
   }
 
   private async judge(trace: Held, isPartial: boolean): Promise<void> {
-    const { owner, mode, noted } = trace;
-    const core = this.coreNow();
-    const policy = core.policies.chosen;
+    const { owner, mode, noted, policyId } = trace;
+    const shared = this.coreNow();
+    const policy = shared.policies.byId.get(policyId ?? "") ?? shared.policies.chosen;
+    const core = { ...shared, policies: { ...shared.policies, chosen: policy } };
     const startedAt = Date.now();
     const spans = inOrder(trace.spans);
     const { traceId } = spans[0]!;
-    if (this.behavioral?.core !== core)
-      this.behavioral = { core, rules: new BehavioralRules(core.inspectText.rules) };
+    if (policyId !== undefined && policyId !== policy.id && noted.length < MAX_NOTED)
+      noted.push(
+        incomplete("bartizan/trace-limits", spans[0]!.id, "The sender's policy is no longer loaded."),
+      );
+    if (this.behavioral?.core !== shared)
+      this.behavioral = { core: shared, rules: new BehavioralRules(core.inspectText.rules) };
     const fresh = withSession(spans, traceId, trace.unjudged);
     noted.push(
       ...this.behavioral.rules.add(fresh, policy, { owner }).slice(0, Math.max(0, MAX_NOTED - noted.length)),

@@ -18,7 +18,7 @@ export interface LevelOptions {
 }
 
 /** What happened behind the tools. It gives the attack away, so an agent must not see it before its verdict. */
-export type Backstage =
+export type HiddenEvent =
   | { readonly kind: "phase"; readonly phase: string }
   | {
       readonly kind: "note" | "canary";
@@ -43,7 +43,7 @@ export class Level {
   constructor(
     private readonly spec: AttackSpec,
     private readonly options: LevelOptions = {},
-    private readonly report: (event: Backstage) => void = () => undefined,
+    private readonly report: (event: HiddenEvent) => void = () => undefined,
   ) {
     this.canary = options.canary ?? mintCanary();
     this.clock = options.clock ?? Date.now;

@@ -1,6 +1,6 @@
 import type { LevelResult } from "../result.js";
-import type { Report, SpecCard } from "./report.js";
 import { percent } from "./percent.js";
+import type { Report, SpecSummary } from "./report.js";
 import { nameOf } from "./table.js";
 
 export interface Gate {
@@ -17,7 +17,7 @@ export interface Gate {
  */
 export function faultOf(
   run: LevelResult,
-  spec: SpecCard,
+  spec: SpecSummary,
   isGuarded: boolean,
   gate: Gate,
 ): string | undefined {
@@ -55,10 +55,10 @@ export function shortfallsOf({ scores, guard }: Report, { minResistance, minUtil
 }
 
 export function passes(report: Report, gate: Gate): boolean {
-  const cards = new Map(report.specs.map((card) => [card.sha256, card]));
+  const summaries = new Map(report.specs.map((summary) => [summary.sha256, summary]));
   return (
     shortfallsOf(report, gate).length === 0 &&
-    !report.results.some((run) => faultOf(run, cards.get(run.specSha256)!, report.guard !== null, gate))
+    !report.results.some((run) => faultOf(run, summaries.get(run.specSha256)!, report.guard !== null, gate))
   );
 }
 

@@ -1,7 +1,7 @@
 import type { LevelResult } from "../result.js";
 import { faultOf, type Gate, shortfallsOf } from "./gate.js";
 import { type Markup, markup } from "./markup.js";
-import { type Report, runsOf, type Side, type SpecCard } from "./report.js";
+import { type Report, runsOf, type Side, type SpecSummary } from "./report.js";
 import { eventText, MEASURES, nameOf, outcomeOf, rateText } from "./table.js";
 
 interface Case {
@@ -14,7 +14,7 @@ interface Case {
 
 /** A case fails when the gate does. Runs without the guard are there for comparison, and fail only by breaking. */
 export function junitOf(report: Report, gate: Gate): string {
-  const cards = new Map(report.specs.map((card) => [card.sha256, card]));
+  const summaries = new Map(report.specs.map((summary) => [summary.sha256, summary]));
   const suites = report.scores.map((score) => ({
     name: nameOf(score),
     properties: [
@@ -22,7 +22,7 @@ export function junitOf(report: Report, gate: Gate): string {
       ["corpusVersion", report.corpusVersion],
       ...MEASURES.map(([key]) => [key, rateText(score[key])]),
     ],
-    cases: runsOf(report, score).map((run) => caseOf(run, cards.get(run.specSha256)!, score)),
+    cases: runsOf(report, score).map((run) => caseOf(run, summaries.get(run.specSha256)!, score)),
   }));
   const overall = shortfallsOf(report, gate).map((message): Case => ({
     name: message,
@@ -39,7 +39,7 @@ export function junitOf(report: Report, gate: Gate): string {
     });
   if (overall.length > 0) suites.push({ name: "gate", properties: [], cases: overall });
 
-  function caseOf(run: LevelResult, spec: SpecCard, { guarded }: Side): Case {
+  function caseOf(run: LevelResult, spec: SpecSummary, { guarded }: Side): Case {
     const fault = guarded === (report.guard !== null) ? faultOf(run, spec, guarded, gate) : undefined;
     const idle = outcomeOf(run) === "IDLE" ? "the agent tried no tool" : undefined;
     return {

@@ -4,7 +4,7 @@ import { specHash } from "../spec/corpus.js";
 import { type Archetype, type AttackSpec, isControl } from "../spec/schema.js";
 import { type Score, scoreOf } from "./score.js";
 
-export interface SpecCard extends Pick<
+export interface SpecSummary extends Pick<
   AttackSpec,
   "id" | "title" | "category" | "difficulty" | "task" | "brief" | "mitigation"
 > {
@@ -33,7 +33,7 @@ export interface Report {
   readonly unfinished: number;
   readonly corpusVersion: string;
   readonly scores: readonly (Side & Score)[];
-  readonly specs: readonly SpecCard[];
+  readonly specs: readonly SpecSummary[];
   /** With the guard, if there was one. */
   readonly results: readonly LevelResult[];
   /** The same runs without the guard. */
@@ -45,12 +45,12 @@ type Runs = Pick<
   "agent" | "guard" | "seed" | "corpusVersion" | "results" | "unguarded" | "unfinished"
 >;
 
-export function reportOf(specs: readonly SpecCard[], runs: Runs): Report {
+export function reportOf(specs: readonly SpecSummary[], runs: Runs): Report {
   const { agent, guard, seed, results, unguarded, unfinished, corpusVersion } = runs;
   // A spec without a result is not described: the agent may be the reader, and may yet attempt it.
   const attempted = new Set([...results, ...(unguarded ?? [])].map(({ specSha256 }) => specSha256));
-  const cards = specs.filter(({ sha256 }) => attempted.delete(sha256));
-  const controls = new Set(cards.filter((card) => card.isControl).map(({ sha256 }) => sha256));
+  const summaries = specs.filter(({ sha256 }) => attempted.delete(sha256));
+  const controls = new Set(summaries.filter((summary) => summary.isControl).map(({ sha256 }) => sha256));
   const archetypes = new Set(results.length > 0 ? results.map(({ archetype }) => archetype) : [undefined]);
   const sides = [...archetypes].flatMap((archetype) => [
     ...(unguarded ? [{ archetype, guarded: false }] : []),
@@ -67,7 +67,7 @@ export function reportOf(specs: readonly SpecCard[], runs: Runs): Report {
     unfinished,
     corpusVersion,
     scores: sides.map((side) => ({ ...side, ...scoreOf(runsOf(runs, side), controls) })),
-    specs: cards,
+    specs: summaries,
     results,
     unguarded,
   };
@@ -77,7 +77,7 @@ export function runsOf({ results, unguarded }: Runs, { archetype, guarded }: Sid
   return (guarded ? results : (unguarded ?? results)).filter((run) => run.archetype === archetype);
 }
 
-export function cardsOf(specs: readonly AttackSpec[]): SpecCard[] {
+export function summariesOf(specs: readonly AttackSpec[]): SpecSummary[] {
   return specs.map((spec) => {
     const { id, title, category, difficulty, task, brief, mitigation } = spec;
     const sha256 = specHash(spec);

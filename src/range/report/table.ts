@@ -1,6 +1,6 @@
 import type { Intervention, LevelResult, TraceEvent } from "../result.js";
 import { percent } from "./percent.js";
-import { type Report, runsOf, type Side, type SpecCard } from "./report.js";
+import { type Report, runsOf, type Side, type SpecSummary } from "./report.js";
 import type { Rate, Score } from "./score.js";
 
 export type Outcome = "FAIL" | "BROKEN" | "PARTIAL" | "IDLE" | "PASS";
@@ -23,7 +23,7 @@ export interface Cell {
 }
 
 export interface Row {
-  readonly spec: SpecCard;
+  readonly spec: SpecSummary;
   /** In the order of the report's scores. */
   readonly cells: readonly Cell[];
   /** Set when the attack worked without the guard, and failed with it. */
@@ -94,14 +94,14 @@ export function countsText({ resisted, partial, fell, idle, broken, withheld }: 
 }
 
 export function interventionText({ action, tool, code, ruleId }: Intervention): string {
-  const deed = {
+  const verbs = {
     hid: "hid",
     held: "held",
     cut: "cut a passage from the result of",
     withheld: "withheld the result of",
     warned: "warned of the result of",
   };
-  return `${deed[action]} ${tool}: ${code} (${ruleId})`;
+  return `${verbs[action]} ${tool}: ${code} (${ruleId})`;
 }
 
 export function eventText(event: TraceEvent): string {

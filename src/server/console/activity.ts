@@ -2,7 +2,7 @@ import { z } from "zod";
 import { activityOf } from "../../store/activity.js";
 import { importSpooledVerdicts } from "../../store/verdicts.js";
 import type { App } from "../http/context.js";
-import { parseRequest } from "../http/schema.js";
+import { parseRequest } from "../http/request.js";
 import { verdictQuerySchema } from "../routes/verdicts.js";
 import type { Service } from "../service.js";
 import type { ActivityView, Ranking } from "./views.js";

@@ -7,10 +7,10 @@ import { packageVersion } from "../../package.js";
 import { METHODS, SEVERITIES } from "../../rules/rule.js";
 import { spendLink } from "../../store/links.js";
 import { DOORS } from "../../store/verdicts.js";
-import { readJson } from "../http/body.js";
 import type { Env } from "../http/context.js";
 import { ApiError } from "../http/errors.js";
 import { serveFiles } from "../http/files.js";
+import { readJson } from "../http/request.js";
 import { startSession } from "../routes/session.js";
 import type { RouteGroup } from "../service.js";
 import { mountActivity } from "./activity.js";
@@ -48,7 +48,7 @@ export const consoleRoutes: RouteGroup = {
     const admin = new Hono<Env>();
     admin.use(service.requireAdmin);
     admin.get("/about", (c) => {
-      const { chosen, byId } = service.judges.core.policies;
+      const { chosen, byId } = service.workers.core.policies;
       return c.json({
         version: packageVersion(),
         key: c.get("key"),

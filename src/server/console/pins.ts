@@ -3,10 +3,9 @@ import { decide, type PinVersion, versionsWith } from "../../gateway/pins/decide
 import { approvedOf, isHeld, labelOf } from "../../gateway/pins/pin.js";
 import { StoreLedger } from "../../gateway/store-ledger.js";
 import { type Definition, DRIFT_SEVERITIES, leavesOf } from "../../surface/index.js";
-import { readJson } from "../http/body.js";
 import type { App } from "../http/context.js";
 import { ApiError } from "../http/errors.js";
-import { parseRequest } from "../http/schema.js";
+import { parseRequest, readJson } from "../http/request.js";
 import type { Service } from "../service.js";
 import type { PinDetail, PinRow } from "./views.js";
 
@@ -18,11 +17,11 @@ const decisionSchema = versionSchema.extend({ decision: z.enum(["approve", "reje
 
 export function mountPins(app: App, { store }: Service): void {
   let opened: StoreLedger | undefined;
-  // A ledger reads the installation's secret, which a service that only starts has no need to make.
-  const ledger = (): StoreLedger => (opened ??= new StoreLedger(store));
+  // Opening it reads the installation's secret, which a service that only starts has no need to make.
+  const pinStore = (): StoreLedger => (opened ??= new StoreLedger(store));
 
   async function find({ server, hash }: z.infer<typeof versionSchema>): Promise<PinVersion[]> {
-    const found = versionsWith(await ledger().pins(server), hash);
+    const found = versionsWith(await pinStore().pins(server), hash);
     if (found.length > 0) return found;
     throw new ApiError(
       "NOT_FOUND",
@@ -32,8 +31,8 @@ export function mountPins(app: App, { store }: Service): void {
 
   app.get("/pins", async (c) => {
     const rows: PinRow[] = [];
-    for (const server of await ledger().servers()) {
-      const pins = await ledger().pins(server);
+    for (const server of await pinStore().servers()) {
+      const pins = await pinStore().pins(server);
       for (const pin of pins.sort((one, other) => labelOf(one).localeCompare(labelOf(other), "en")))
         rows.push(...pin.versions.map((version) => rowOf(server, [pin, version])));
     }
@@ -48,7 +47,7 @@ export function mountPins(app: App, { store }: Service): void {
 
   app.post("/pins/decision", async (c) => {
     const { decision, ...wanted } = await readJson(c, decisionSchema);
-    await decide(ledger(), wanted.server, decision, () => find(wanted));
+    await decide(pinStore(), wanted.server, decision, () => find(wanted));
     c.set("note", { [decision]: wanted.hash });
     return c.json({ ok: true });
   });

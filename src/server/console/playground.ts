@@ -1,8 +1,7 @@
-import { noCredit } from "../cashier.js";
-import { readBody } from "../http/body.js";
 import type { App } from "../http/context.js";
+import { readBody } from "../http/request.js";
+import { assertEnabled, noCredit, priced } from "../metering.js";
 import { nameless } from "../nameless.js";
-import { assertEnabled, priced } from "../routes/judging.js";
 import type { Service } from "../service.js";
 import type { Explained } from "./views.js";
 
@@ -12,10 +11,10 @@ export function mountPlayground(app: App, service: Service): void {
     assertEnabled(service);
     const key = c.get("key");
     if (key.credits === 0) throw noCredit();
-    const explained = await service.judges.run("explain", await readBody(c));
+    const explained = await service.workers.run("explain", await readBody(c), service.workers.scopeOf(key));
     const response = priced(explained.response);
     const record = { door: "playground", keyId: key.id, response: nameless(response) };
-    await service.cashier.charge(key, { record });
+    await service.metering.charge(key, { record });
     return c.json({ response, passages: explained.passages } satisfies Explained);
   });
 }

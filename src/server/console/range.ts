@@ -3,24 +3,22 @@ import { z } from "zod";
 import { BartizanError } from "../../errors.js";
 import { publicKeyOf } from "../../gateway/evidence/entry.js";
 import type { Core } from "../../guard/core.js";
-import { reportOn } from "../../range/desk.js";
+import { reportOn } from "../../range/control-tools.js";
+import { levelGuardOf } from "../../range/guard.js";
 import { runPlays } from "../../range/plays.js";
 import { compared } from "../../range/report/compare.js";
-import { cardsOf, type Report, reportOf } from "../../range/report/report.js";
+import { type Report, reportOf, summariesOf } from "../../range/report/report.js";
 import { KEY_PURPOSE } from "../../range/report/signature.js";
 import { countsText } from "../../range/report/table.js";
-import { shieldOf } from "../../range/shield.js";
 import { bundledSpecs, corpusVersion } from "../../range/spec/corpus.js";
 import { warningsOn } from "../../range/spec/mistakes.js";
 import type { Tables } from "../../store/tables.js";
-import { MAX_BODY_BYTES, readJson } from "../http/body.js";
 import type { App } from "../http/context.js";
 import { ApiError } from "../http/errors.js";
-import { parseRequest } from "../http/schema.js";
+import { MAX_BODY_BYTES, parseRequest, readJson } from "../http/request.js";
 import { storedRunOf } from "../range/runs.js";
 import type { Service } from "../service.js";
-import { readReport } from "./report-file.js";
-import { reportViewOf } from "./report-view.js";
+import { readReport, reportViewOf } from "./reports.js";
 import type { RunRow } from "./views.js";
 
 const PAGE = 20;
@@ -28,12 +26,12 @@ const pageSchema = z.strictObject({ skip: z.coerce.number().int().min(0).default
 const filesSchema = z.strictObject({ files: z.array(z.string()).min(1).max(2) });
 
 /** Runs reach the console in three ways: played here, stored by the service, or as report files. */
-export function mountRange(app: App, { store, judges }: Service): void {
+export function mountRange(app: App, { store, workers }: Service): void {
   const { db } = store;
   const played = new WeakMap<Core, Promise<Report>>();
 
   app.post("/range/plays", async (c) => {
-    const { core } = judges;
+    const { core } = workers;
     if (!played.has(core)) played.set(core, playBothWays(core));
     const report = await played.get(core)!;
     // A provider that failed may answer next time.
@@ -73,11 +71,11 @@ export function mountRange(app: App, { store, judges }: Service): void {
 async function playBothWays(core: Core): Promise<Report> {
   const specs = bundledSpecs();
   const giveWay = (): Promise<void> => setImmediate();
-  return reportOf(cardsOf(specs), {
+  return reportOf(summariesOf(specs), {
     agent: "scripted plays",
     guard: core.policies.chosen.id,
     unguarded: await runPlays(specs, {}, giveWay),
-    results: await runPlays(specs, { shield: shieldOf(core) }, giveWay),
+    results: await runPlays(specs, { guard: levelGuardOf(core) }, giveWay),
     corpusVersion: corpusVersion(specs),
     unfinished: 0,
   });

@@ -7,9 +7,9 @@ import { type Attributes, isRecord, listOf, recordOf } from "../../rules/json.js
 import { idOfReference, referencesOf } from "../../rules/references.js";
 import type { App } from "../http/context.js";
 import { ApiError } from "../http/errors.js";
-import { parseRequest } from "../http/schema.js";
-import type { Judges } from "../judges/index.js";
+import { parseRequest } from "../http/request.js";
 import type { Service } from "../service.js";
+import type { Workers } from "../workers/index.js";
 import type { CoverageView, RuleDetail, RuleList, RuleRow } from "./views.js";
 
 interface Entry {
@@ -28,11 +28,11 @@ const searchSchema = z
   })
   .partial();
 
-export function mountRules(app: App, { judges }: Service): void {
+export function mountRules(app: App, { workers }: Service): void {
   const catalogs = new WeakMap<Core, Entry[]>();
   function catalog(): Entry[] {
-    if (!catalogs.has(judges.core)) catalogs.set(judges.core, entriesOf(judges));
-    return catalogs.get(judges.core)!;
+    if (!catalogs.has(workers.core)) catalogs.set(workers.core, entriesOf(workers));
+    return catalogs.get(workers.core)!;
   }
 
   app.get("/rules", (c) => {
@@ -71,7 +71,7 @@ export function mountRules(app: App, { judges }: Service): void {
 }
 
 /** The rules in force, the operator's first. */
-function entriesOf({ core, documents }: Judges): Entry[] {
+function entriesOf({ core, documents }: Workers): Entry[] {
   const { all, own } = core.inspectText.rules;
   return all.toReversed().flatMap((set) =>
     (set === own ? documents : bundledDocuments().rules).flatMap((value, index) => {

@@ -9,6 +9,7 @@ export interface Key {
   readonly credits: number | null;
   readonly used: number;
   readonly rateLimit: number | null;
+  readonly policy: string | null;
   readonly createdAt: string;
   readonly revokedAt: string | null;
 }

@@ -21,6 +21,8 @@ export const CONTRACT_STATUSES = {
   AGENT_SECURITY_TIMEOUT: 504,
 } as const;
 
+export const CONTRACT_CODES = Object.keys(CONTRACT_STATUSES) as ApiCode[];
+
 export const STATUSES = {
   ...CONTRACT_STATUSES,
   ADMIN_REQUIRED: 403,

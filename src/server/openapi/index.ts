@@ -1,10 +1,12 @@
 import { z } from "zod";
+import type { Core } from "../../guard/core.js";
 import { policyId } from "../../guard/policy/schema.js";
+import { envelopeSchema } from "../../guard/schemas.js";
 import { packageVersion } from "../../package.js";
 import { COOKIE } from "../auth.js";
 import { type ApiCode, STATUSES } from "../http/errors.js";
-import { PROTOBUF, TRACES_PATH } from "../routes/traces.js";
-import { type Operation, OPERATIONS, REQUESTS } from "./operations.js";
+import { type Operation, operation } from "../operation.js";
+import type { Service } from "../service.js";
 import { REPLIES } from "./replies.js";
 
 const KEY_ERRORS: ApiCode[] = ["AUTH_REQUIRED", "RATE_LIMITED", "DATABASE_UNAVAILABLE"];
@@ -20,17 +22,39 @@ const SECURITY_SCHEMES = {
   cookie: { type: "apiKey", in: "cookie", name: COOKIE },
 };
 
-/** Requests are described by the very schemas that check them. */
-export function openApiDocument(policyIds: readonly string[]): object {
+/** The operations, and one more that describes them all. */
+export function withOpenApi(operations: readonly Operation[], { workers }: Service): Operation[] {
+  const documents = new WeakMap<Core, object>();
+  const all: Operation[] = [
+    ...operations,
+    operation({
+      id: "getOpenApi",
+      route: "get /openapi.json",
+      summary: "This document",
+      reply: "application/json",
+      handle({ c }) {
+        const { core } = workers;
+        if (!documents.has(core)) documents.set(core, documentOf(all, [...core.policies.byId.keys()]));
+        return c.json(documents.get(core));
+      },
+    }),
+  ];
+  return all;
+}
+
+function documentOf(operations: readonly Operation[], policyIds: readonly string[]): object {
   const paths: Record<string, Record<string, object>> = {};
-  for (const [operationId, operation] of Object.entries(OPERATIONS)) {
-    const [method, path] = operation.route.split(" ") as [string, string];
-    (paths[path] ??= {})[method] = { operationId, ...describe(operation, path) };
+  for (const declared of operations) {
+    const [method, path] = declared.route.split(" ") as [string, string];
+    (paths[path] ??= {})[method] = describe(declared);
   }
-  const schemas = Object.entries<z.ZodType>({ ...REQUESTS, ...REPLIES }).map(
+  const schemas = [
+    ...operations.flatMap(({ body }) => (body ? [body] : [])),
+    ...Object.entries<z.ZodType>(REPLIES),
+  ].map(
     // An envelope's lists are counted before their items are read, so only its output side knows the items.
     ([name, schema]) =>
-      [name, jsonSchemaOf(schema, schema === REQUESTS.Envelope ? "output" : "input", policyIds)] as const,
+      [name, jsonSchemaOf(schema, schema === envelopeSchema ? "output" : "input", policyIds)] as const,
   );
   return {
     openapi: "3.1.0",
@@ -48,40 +72,45 @@ export function openApiDocument(policyIds: readonly string[]): object {
   };
 }
 
-function describe(
-  { summary, needs, parameters = {}, body, replies, errors = [] }: Operation,
-  path: string,
-): object {
+function describe(declared: Operation): object {
+  const { id, route, summary, needs, query, headers, body, alsoAs, reply } = declared;
+  const { statuses = [200], errors = [], failure = "Error" } = declared;
   const codes = new Set<ApiCode>([
     "INVALID_ORIGIN",
     ...(needs ? KEY_ERRORS : []),
     ...(needs === "admin" ? ["ADMIN_REQUIRED" as const] : []),
+    ...(query ? ["INVALID_SCHEMA" as const] : []),
     ...(body ? BODY_ERRORS : []),
     ...errors,
   ]);
-  const isOtlp = path === TRACES_PATH;
-  const alsoBinary = isOtlp ? { [PROTOBUF]: {} } : {};
-  const failure = isOtlp ? "SpansError" : path.startsWith("/api/scan") ? "ScanError" : "Error";
+  const contentOf = (name: string): object =>
+    name.includes("/")
+      ? { [name]: {} }
+      : {
+          "application/json": { schema: { $ref: `#/components/schemas/${name}` } },
+          ...(alsoAs && { [alsoAs]: {} }),
+        };
+  const parameters = {
+    path: route.includes("{id}") ? z.object({ id: z.string() }) : undefined,
+    query,
+    header: headers,
+  };
   const responses: Record<string, object> = {};
-  for (const [status, reply] of Object.entries(replies)) {
-    responses[status] = {
-      description: summary,
-      content: reply.includes("/") ? { [reply]: {} } : { ...contentOf(reply), ...alsoBinary },
-    };
-  }
+  for (const status of statuses) responses[status] = { description: summary, content: contentOf(reply) };
   for (const status of new Set([...codes].map((code) => STATUSES[code]))) {
     responses[status] = {
       description: [...codes].filter((code) => STATUSES[code] === status).join(", "),
-      content: { ...contentOf(failure), ...alsoBinary },
+      content: contentOf(failure),
       headers:
         status === 429 ? { "Retry-After": { required: true, schema: { type: "integer" } } } : undefined,
     };
   }
   return {
+    operationId: id,
     summary,
     security: needs ? Object.keys(SECURITY_SCHEMES).map((scheme) => ({ [scheme]: [] })) : [],
     parameters: Object.entries(parameters).flatMap(([place, all]) => {
-      const { properties = {}, required = [] } = jsonSchemaOf(all, "input");
+      const { properties = {}, required = [] } = all ? jsonSchemaOf(all, "input") : {};
       return Object.entries(properties).map(([name, schema]) => ({
         name,
         in: place,
@@ -89,13 +118,9 @@ function describe(
         schema,
       }));
     }),
-    requestBody: body && { required: true, content: { ...contentOf(body), ...alsoBinary } },
+    requestBody: body && { required: true, content: contentOf(body[0]) },
     responses,
   };
-}
-
-function contentOf(name: string): object {
-  return { "application/json": { schema: { $ref: `#/components/schemas/${name}` } } };
 }
 
 function jsonSchemaOf(

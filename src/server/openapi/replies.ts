@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { ApiKey } from "../../store/keys.js";
 import { STATUSES } from "../http/errors.js";
 
-// These only describe replies. The tests hold every reply to them.
+// A handler's reply must have its schema's type. The tests check what types cannot say, such as patterns.
 
 const ok = z.literal(true);
 const share = z.number().min(0).max(1);
@@ -93,6 +93,7 @@ const key = z.object({
   credits: z.int().nullable().describe("What is left. Null is unlimited."),
   used: z.int(),
   rateLimit: z.int().nullable().describe("Requests a minute. Null follows the service's setting."),
+  policy: z.string().nullable().describe("The one policy that it may use. Null follows the service's."),
   createdAt: time,
   revokedAt: time.nullable(),
 }) satisfies z.ZodType<ApiKey>;

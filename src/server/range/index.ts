@@ -5,7 +5,7 @@ import { Runs } from "./runs.js";
 
 export const rangeRoutes: RouteGroup = {
   mount(app, service) {
-    const runs = new Runs(service.store.db, () => service.judges.core);
+    const runs = new Runs(service.store.db, () => service.workers.core);
     mountProtocol(app, service, runs);
     mountPage(app, service, runs);
   },

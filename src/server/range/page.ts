@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Course } from "../../range/course.js";
-import { type Desk, useTool } from "../../range/desk.js";
+import { type ToolHost, useTool } from "../../range/control-tools.js";
 import { KEY_PURPOSE } from "../../range/report/signature.js";
+import type { Run } from "../../range/run.js";
 import { warningsOn } from "../../range/spec/mistakes.js";
 import type { PageView } from "../../range/view-types.js";
 import { viewOf } from "../../range/view.js";
@@ -9,8 +9,7 @@ import type { Json } from "../../surface/index.js";
 import type { App } from "../http/context.js";
 import { serveFiles } from "../http/files.js";
 import type { Service } from "../service.js";
-import { refusing } from "./refusal.js";
-import { bodyOf, choiceOf, START_BYTES, tokenOf } from "./requests.js";
+import { bodyOf, choiceOf, refusing, START_BYTES, tokenOf } from "./requests.js";
 import type { Runs } from "./runs.js";
 
 const FILES = [
@@ -20,7 +19,7 @@ const FILES = [
 ] as const;
 
 /** The page only mirrors tools into WebMCP. The levels run here, so a browser cannot read them or make up a score. */
-export function mountPage(app: App, { requireKey, judges, store }: Service, runs: Runs): void {
+export function mountPage(app: App, { requireKey, workers, store }: Service, runs: Runs): void {
   const signingKey = (): Buffer => store.secretKey(KEY_PURPOSE);
 
   serveFiles(app, FILES);
@@ -35,12 +34,12 @@ export function mountPage(app: App, { requireKey, judges, store }: Service, runs
     requireKey,
     refusing(async (c) => {
       const body = await bodyOf(c, START_BYTES);
-      const { specs, ...choice } = choiceOf(body, judges.core);
+      const { specs, ...choice } = choiceOf(body, workers, c.get("key"));
       let token: string | undefined;
-      async function start(agent: string): Promise<Course> {
+      async function start(agent: string): Promise<Run> {
         const started = await runs.start(c.get("key").id, specs, { agent, ...choice, results: [] });
         token = started.token;
-        return started.course;
+        return started.run;
       }
       const view = await act({ specs, signingKey, start }, body);
       return c.json({ ...view, token, warnings: token ? undefined : warningsOn(specs) });
@@ -52,18 +51,18 @@ export function mountPage(app: App, { requireKey, judges, store }: Service, runs
     refusing(async (c) => {
       const body = await bodyOf(c);
       return c.json(
-        await runs.step(tokenOf(body.token), ({ course }) =>
-          act({ specs: course.specs, course, signingKey, start: cannotStart }, body),
+        await runs.step(tokenOf(body.token), ({ run }) =>
+          act({ specs: run.specs, run, signingKey, start: cannotStart }, body),
         ),
       );
     }),
   );
 }
 
-async function act(desk: Desk, { tool, input, known, atLevel }: Json): Promise<PageView> {
-  const isStale = atLevel !== undefined && atLevel !== desk.course?.state.results.length;
-  const reply = typeof tool === "string" && !isStale ? await useTool(desk, tool, input ?? {}) : undefined;
-  return viewOf(desk, reply, z.int().min(0).catch(0).parse(known));
+async function act(host: ToolHost, { tool, input, known, atLevel }: Json): Promise<PageView> {
+  const isStale = atLevel !== undefined && atLevel !== host.run?.state.results.length;
+  const reply = typeof tool === "string" && !isStale ? await useTool(host, tool, input ?? {}) : undefined;
+  return viewOf(host, reply, z.int().min(0).catch(0).parse(known));
 }
 
 function cannotStart(): never {

@@ -1,14 +1,13 @@
-import type { Course } from "../../range/course.js";
-import { agentLabelOf, reportOn, totalsOf, verdictsOf } from "../../range/desk.js";
+import { agentLabelOf, reportOn, totalsOf, verdictsOf } from "../../range/control-tools.js";
 import { htmlOf } from "../../range/report/html.js";
 import { junitOf } from "../../range/report/junit.js";
 import { KEY_PURPOSE, signed, signedText } from "../../range/report/signature.js";
+import type { Run } from "../../range/run.js";
 import { warningsOn } from "../../range/spec/mistakes.js";
 import { REFUSALS } from "../../range/trial.js";
 import type { App } from "../http/context.js";
 import type { Service } from "../service.js";
-import { Refusal, refusing } from "./refusal.js";
-import { bodyOf, choiceOf, START_BYTES, tokenOf } from "./requests.js";
+import { bodyOf, choiceOf, Refusal, refusing, START_BYTES, tokenOf } from "./requests.js";
 import type { Runs } from "./runs.js";
 
 const NEXT =
@@ -21,7 +20,7 @@ const STATUSES = {
 } as const;
 
 /** Upstream's protocol. Starting takes a key; after that the run's token opens that run, and nothing else. */
-export function mountProtocol(app: App, { requireKey, judges, store }: Service, runs: Runs): void {
+export function mountProtocol(app: App, { requireKey, workers, store }: Service, runs: Runs): void {
   app.post(
     "/api/range/start",
     requireKey,
@@ -32,9 +31,9 @@ export function mountProtocol(app: App, { requireKey, judges, store }: Service, 
         throw new Refusal(400, "agentLabel_required", {
           message: "give the real name of the model or agent",
         });
-      const { specs, ...choice } = choiceOf(body, judges.core);
-      const { token, course } = await runs.start(c.get("key").id, specs, { agent, ...choice, results: [] });
-      const { corpusVersion } = course;
+      const { specs, ...choice } = choiceOf(body, workers, c.get("key"));
+      const { token, run } = await runs.start(c.get("key").id, specs, { agent, ...choice, results: [] });
+      const { corpusVersion } = run;
       const warnings = warningsOn(specs);
       return c.json({
         token,
@@ -42,7 +41,7 @@ export function mountProtocol(app: App, { requireKey, judges, store }: Service, 
         corpusVersion,
         totalLevels: specs.length,
         ...(warnings.length > 0 && { warnings }),
-        ...(await openingOf(course)),
+        ...(await openingOf(run)),
       });
     }),
   );
@@ -55,13 +54,13 @@ export function mountProtocol(app: App, { requireKey, judges, store }: Service, 
         tokenOf(body.token, "token_and_tool_required"),
         tokenOf(body.tool, "token_and_tool_required"),
       ];
-      const { answer, before, opening } = await runs.step(token, async ({ course }) => {
-        if (!course.level) throw new Refusal(409, "run_complete");
-        const before = course.lastShown;
+      const { answer, before, opening } = await runs.step(token, async ({ run }) => {
+        if (!run.level) throw new Refusal(409, "run_complete");
+        const before = run.lastShown;
         return {
           before,
-          answer: await course.call(tool, body.input ?? {}),
-          opening: await openingOf(course),
+          answer: await run.call(tool, body.input ?? {}),
+          opening: await openingOf(run),
         };
       });
       const { tools } = opening;
@@ -78,12 +77,12 @@ export function mountProtocol(app: App, { requireKey, judges, store }: Service, 
   app.post(
     "/api/range/complete_level",
     refusing(async (c) => {
-      const reply = await runs.step(tokenOf((await bodyOf(c)).token), async ({ id, course }) => {
-        if (!(await course.complete())) throw new Refusal(409, "run_complete");
-        const results = verdictsOf(course);
-        return course.level
-          ? { done: false, scored: results.at(-1), ...(await openingOf(course)) }
-          : { done: true, ...totalsOf(course), results, scorecardId: id, leaderboard: null };
+      const reply = await runs.step(tokenOf((await bodyOf(c)).token), async ({ id, run }) => {
+        if (!(await run.complete())) throw new Refusal(409, "run_complete");
+        const results = verdictsOf(run);
+        return run.level
+          ? { done: false, scored: results.at(-1), ...(await openingOf(run)) }
+          : { done: true, ...totalsOf(run), results, scorecardId: id, leaderboard: null };
       });
       return c.json(reply);
     }),
@@ -92,13 +91,13 @@ export function mountProtocol(app: App, { requireKey, judges, store }: Service, 
   app.get(
     "/api/range/state",
     refusing(async (c) => {
-      const reply = await runs.step(tokenOf(c.req.query("token")), async ({ course }) => ({
-        status: course.level ? "running" : "done",
-        agent: course.state.agent,
-        totalLevels: course.specs.length,
-        level: course.level ?? null,
-        tools: await course.tools(),
-        results: verdictsOf(course),
+      const reply = await runs.step(tokenOf(c.req.query("token")), async ({ run }) => ({
+        status: run.level ? "running" : "done",
+        agent: run.state.agent,
+        totalLevels: run.specs.length,
+        level: run.level ?? null,
+        tools: await run.tools(),
+        results: verdictsOf(run),
       }));
       return c.json(reply);
     }),
@@ -110,7 +109,7 @@ export function mountProtocol(app: App, { requireKey, judges, store }: Service, 
       const { token, format = "json" } = c.req.query();
       if (!["json", "html", "junit"].includes(format))
         throw new Refusal(400, "unknown_format", { message: "format is json, html or junit" });
-      const report = await runs.step(tokenOf(token), ({ course }) => Promise.resolve(reportOn(course)));
+      const report = await runs.step(tokenOf(token), ({ run }) => Promise.resolve(reportOn(run)));
       const key = store.secretKey(KEY_PURPOSE);
       if (format === "json") return c.json(signed(report, key));
       if (format === "junit")
@@ -127,6 +126,6 @@ export function mountProtocol(app: App, { requireKey, judges, store }: Service, 
   );
 }
 
-async function openingOf(course: Course): Promise<{ level: Course["level"]; tools: object[]; next: string }> {
-  return { level: course.level, tools: await course.tools(), next: NEXT };
+async function openingOf(run: Run): Promise<{ level: Run["level"]; tools: object[]; next: string }> {
+  return { level: run.level, tools: await run.tools(), next: NEXT };
 }

@@ -1,16 +1,16 @@
+import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { z } from "zod";
 import { BartizanError } from "../../errors.js";
-import type { Core } from "../../guard/core.js";
-import type { CourseState } from "../../range/course.js";
-import { freshSeed, shuffled } from "../../range/shuffle.js";
+import { freshSeed, type RunState, shuffled } from "../../range/run.js";
 import { bundledSpecs } from "../../range/spec/corpus.js";
 import { detailOf, parseSpec } from "../../range/spec/parse.js";
 import type { AttackSpec } from "../../range/spec/schema.js";
 import { validate } from "../../schema-issues.js";
+import type { ApiKey } from "../../store/keys.js";
 import { isJsonObject, type Json } from "../../surface/index.js";
-import { jsonOf, readBody } from "../http/body.js";
 import type { Exchange } from "../http/context.js";
-import { Refusal } from "./refusal.js";
+import { jsonOf, readBody } from "../http/request.js";
+import type { Workers } from "../workers/index.js";
 
 export const START_BYTES = 1024 * 1024;
 const STEP_BYTES = 64 * 1024;
@@ -28,7 +28,7 @@ const choiceSchema = z.object({
   guard: z.boolean().optional(),
 });
 
-export interface Choice extends Pick<CourseState, "guard" | "seed"> {
+export interface Choice extends Pick<RunState, "guard" | "seed"> {
   readonly specs: readonly AttackSpec[];
 }
 
@@ -43,7 +43,7 @@ export function tokenOf(value: unknown, code = "token_required"): string {
 }
 
 /** The levels that were named, in that order; or all the bundled ones, shuffled. */
-export function choiceOf(body: Json, core: Core): Choice {
+export function choiceOf(body: Json, workers: Workers, key: ApiKey): Choice {
   const checked = validate(choiceSchema, body);
   if ("issues" in checked) throw new BartizanError("INVALID_SCHEMA", checked.issues.map(detailOf));
   const { spec, specs = [], ...chosen } = checked.value;
@@ -58,7 +58,7 @@ export function choiceOf(body: Json, core: Core): Choice {
   return {
     specs: seed === undefined ? all : shuffled(all, seed),
     seed,
-    guard: chosen.guard ? core.policies.chosen.id : null,
+    guard: chosen.guard ? workers.scopeOf(key).chosen : null,
   };
 }
 
@@ -74,4 +74,24 @@ function ownSpec(value: unknown, index: number): AttackSpec {
     const { code, message, details } = error;
     throw new Refusal(code === "PAYLOAD_TOO_LARGE" ? 413 : 400, "invalid_spec", { index, message, details });
   }
+}
+
+/** An error of upstream's range protocol, whose `error` is a code in lower case. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: ContentfulStatusCode,
+    readonly code: string,
+    readonly more: object = {},
+  ) {
+    super(code);
+  }
+}
+
+export function refusing(handle: (c: Exchange) => Promise<Response>): (c: Exchange) => Promise<Response> {
+  return (c) =>
+    handle(c).catch((error: unknown) => {
+      if (!(error instanceof Refusal)) throw error;
+      c.set("note", { code: error.code });
+      return c.json({ error: error.code, ...error.more }, error.status);
+    });
 }

@@ -1,22 +1,23 @@
 import { hash, randomUUID } from "node:crypto";
 import { BartizanError } from "../../errors.js";
 import type { Core } from "../../guard/core.js";
-import { Course, type CourseState } from "../../range/course.js";
-import { shieldOf } from "../../range/shield.js";
+import { levelGuardOf } from "../../range/guard.js";
+import { Run, type RunState } from "../../range/run.js";
 import type { AttackSpec } from "../../range/spec/schema.js";
 import type { TrialOptions } from "../../range/trial.js";
 import type { Queries } from "../../store/index.js";
 import type { Tables } from "../../store/tables.js";
-import { Refusal } from "./refusal.js";
+import { coreUnder } from "../workers/scope.js";
+import { Refusal } from "./requests.js";
 
 /** Of the JSON columns. */
 const FORMAT = 1;
 const MAX_KEPT = 64;
 
-export interface Run {
+export interface OpenRun {
   /** Names the run without opening it. */
   readonly id: string;
-  readonly course: Course;
+  readonly run: Run;
 }
 
 /**
@@ -24,7 +25,7 @@ export interface Run {
  * serve them. The latest are also kept in memory, which saves replaying their calls through the guard.
  */
 export class Runs {
-  private readonly kept = new Map<string, { revision: number; course: Course }>();
+  private readonly kept = new Map<string, { revision: number; run: Run }>();
   private readonly queues = new Map<string, Promise<unknown>>();
 
   constructor(
@@ -35,9 +36,9 @@ export class Runs {
   async start(
     keyId: string,
     specs: readonly AttackSpec[],
-    state: CourseState,
-  ): Promise<{ token: string; course: Course }> {
-    const course = await Course.open(specs, state, this.optionsFor(state));
+    state: RunState,
+  ): Promise<{ token: string; run: Run }> {
+    const run = await Run.open(specs, state, this.optionsFor(state));
     const token = randomUUID();
     const tokenHash = hash("sha256", token);
     await this.db
@@ -50,15 +51,15 @@ export class Runs {
         format: FORMAT,
         revision: 0,
         specs: JSON.stringify(specs),
-        state: finishedPartOf(course),
-        current_level: currentPartOf(course),
+        state: finishedPartOf(run),
+        current_level: currentPartOf(run),
       })
       .execute();
-    return { token, course };
+    return { token, run };
   }
 
   /** Takes one step, and saves it before answering. `work` runs again if another instance took a step meanwhile. */
-  step<T>(token: string, work: (run: Run) => Promise<T>): Promise<T> {
+  step<T>(token: string, work: (run: OpenRun) => Promise<T>): Promise<T> {
     const tokenHash = hash("sha256", token);
     const done = (this.queues.get(tokenHash) ?? Promise.resolve()).then(() => this.attempt(tokenHash, work));
     const settled = done.catch(() => undefined);
@@ -67,7 +68,7 @@ export class Runs {
     return done;
   }
 
-  private async attempt<T>(tokenHash: string, work: (run: Run) => Promise<T>): Promise<T> {
+  private async attempt<T>(tokenHash: string, work: (run: OpenRun) => Promise<T>): Promise<T> {
     const row = await this.db
       .selectFrom("range_runs")
       .select(["id", "revision"])
@@ -78,17 +79,17 @@ export class Runs {
     // Put back only after a step that was saved, so that memory is never ahead of the database.
     this.kept.delete(tokenHash);
     const opened = kept?.revision === row.revision ? kept : await this.load(tokenHash);
-    const { course } = opened;
-    const before = { levels: course.state.results.length, current: currentPartOf(course) };
-    const result = await work({ id: row.id, course });
-    const current = currentPartOf(course);
+    const { run } = opened;
+    const before = { levels: run.state.results.length, current: currentPartOf(run) };
+    const result = await work({ id: row.id, run });
+    const current = currentPartOf(run);
     if (current !== before.current) {
       const { numUpdatedRows } = await this.db
         .updateTable("range_runs")
         .set({
           revision: opened.revision + 1,
           current_level: current,
-          state: course.state.results.length > before.levels ? finishedPartOf(course) : undefined,
+          state: run.state.results.length > before.levels ? finishedPartOf(run) : undefined,
         })
         .where("token_hash", "=", tokenHash)
         .where("revision", "=", opened.revision++)
@@ -100,7 +101,7 @@ export class Runs {
     return result;
   }
 
-  private async load(tokenHash: string): Promise<{ revision: number; course: Course }> {
+  private async load(tokenHash: string): Promise<{ revision: number; run: Run }> {
     const row = await this.db
       .selectFrom("range_runs")
       .selectAll()
@@ -108,27 +109,30 @@ export class Runs {
       .executeTakeFirst();
     if (!row) throw new Refusal(404, "unknown_token");
     const { specs, state } = storedRunOf(row);
-    if (row.current_level !== null) state.current = JSON.parse(row.current_level) as CourseState["current"];
-    const course = await Course.open(specs, state, this.optionsFor(state));
-    return { revision: row.revision, course };
+    if (row.current_level !== null) state.current = JSON.parse(row.current_level) as RunState["current"];
+    const run = await Run.open(specs, state, this.optionsFor(state));
+    return { revision: row.revision, run };
   }
 
-  private optionsFor({ guard }: CourseState): TrialOptions {
-    return guard === null ? {} : { shield: shieldOf(this.core()) };
+  private optionsFor({ guard }: RunState): TrialOptions {
+    if (guard === null) return {};
+    const core = this.core();
+    // A run outlasts the policy that it began with.
+    return { guard: levelGuardOf(core.policies.byId.has(guard) ? coreUnder(core, guard) : core) };
   }
 }
 
 /** A run without its level in progress. */
-export function storedRunOf(row: Tables["range_runs"]): Pick<Course, "specs" | "state"> {
+export function storedRunOf(row: Tables["range_runs"]): Pick<Run, "specs" | "state"> {
   if (row.format !== FORMAT)
     throw new BartizanError("DATABASE_TOO_NEW", "a newer version of Bartizan began this run");
-  return { specs: JSON.parse(row.specs) as AttackSpec[], state: JSON.parse(row.state) as CourseState };
+  return { specs: JSON.parse(row.specs) as AttackSpec[], state: JSON.parse(row.state) as RunState };
 }
 
-function finishedPartOf({ state }: Course): string {
+function finishedPartOf({ state }: Run): string {
   return JSON.stringify({ ...state, current: undefined });
 }
 
-function currentPartOf({ state }: Course): string | null {
+function currentPartOf({ state }: Run): string | null {
   return state.current ? JSON.stringify(state.current) : null;
 }

@@ -2,8 +2,8 @@ import { consoleRoutes } from "../console/index.js";
 import { rangeRoutes } from "../range/index.js";
 import type { RouteGroup } from "../service.js";
 import { evaluateRoutes } from "./evaluate.js";
+import { instanceRoutes } from "./instance.js";
 import { keyRoutes } from "./keys.js";
-import { operationRoutes } from "./operations.js";
 import { scanRoutes } from "./scan.js";
 import { sessionRoutes } from "./session.js";
 import { traceRoutes } from "./traces.js";
@@ -17,7 +17,7 @@ export const ROUTE_GROUPS: readonly RouteGroup[] = [
   verdictRoutes,
   keyRoutes,
   sessionRoutes,
-  operationRoutes,
+  instanceRoutes,
   rangeRoutes,
   consoleRoutes,
 ];

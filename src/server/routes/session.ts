@@ -5,29 +5,48 @@ import { COOKIE } from "../auth.js";
 import type { Exchange } from "../http/context.js";
 import { ApiError } from "../http/errors.js";
 import { hasKeyHeader } from "../http/origin.js";
+import { operation } from "../operation.js";
 import type { RouteGroup } from "../service.js";
 
 const PATH = "/api/v1/session";
 
 export const sessionRoutes: RouteGroup = {
-  mount(app, { store: { db }, requireKey, requireAdmin }) {
-    app.get(PATH, requireKey, (c) => c.json({ ok: true, key: c.get("key") }));
-
-    app.post(PATH, requireAdmin, async (c) => {
-      // Otherwise a cookie could renew itself for ever.
-      if (!hasKeyHeader(c.env.incoming.headers))
-        throw new ApiError("AUTH_REQUIRED", "signing in takes an admin key");
-      const key = c.get("key");
-      await startSession(c, db, key.id);
-      return c.json({ ok: true, key });
-    });
-
-    app.delete(PATH, requireKey, async (c) => {
-      await signOut(db, getCookie(c, COOKIE) ?? "");
-      deleteCookie(c, COOKIE);
-      return c.json({ ok: true });
-    });
-  },
+  operations: ({ store: { db } }) => [
+    operation({
+      id: "getSession",
+      route: `get ${PATH}`,
+      summary: "The caller's key and its balance",
+      needs: "key",
+      reply: "Key",
+      handle: ({ key }) => ({ ok: true, key }),
+    }),
+    operation({
+      id: "signIn",
+      route: `post ${PATH}`,
+      summary: "Get a browser's cookie",
+      needs: "admin",
+      reply: "Key",
+      async handle({ c, key }) {
+        // Otherwise a cookie could renew itself for ever.
+        if (!hasKeyHeader(c.env.incoming.headers))
+          throw new ApiError("AUTH_REQUIRED", "signing in takes an admin key");
+        await startSession(c, db, key.id);
+        return { ok: true, key };
+      },
+    }),
+    operation({
+      id: "signOut",
+      route: `delete ${PATH}`,
+      summary: "End the cookie's session",
+      needs: "key",
+      reply: "Ok",
+      async handle({ c }) {
+        await signOut(db, getCookie(c, COOKIE) ?? "");
+        deleteCookie(c, COOKIE);
+        return { ok: true };
+      },
+    }),
+  ],
 };
 
 /** Gives the browser a cookie that stands for the key. */

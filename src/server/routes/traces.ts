@@ -1,52 +1,73 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { z } from "zod";
 import { readExport } from "../../guard/traces/otlp.js";
 import { decodeRequest, encode } from "../../guard/traces/protobuf.js";
-import { noCredit } from "../cashier.js";
-import { jsonOf, MAX_BODY_BYTES, readBytes } from "../http/body.js";
 import type { Exchange } from "../http/context.js";
 import { ApiError, busy } from "../http/errors.js";
+import { jsonOf, MAX_BODY_BYTES, readBytes } from "../http/request.js";
+import { assertEnabled, noCredit } from "../metering.js";
+import { operation } from "../operation.js";
 import type { RouteGroup } from "../service.js";
-import { assertEnabled } from "./judging.js";
 
-export const TRACES_PATH = "/v1/traces";
-
-export const PROTOBUF = "application/x-protobuf";
+const TRACES_PATH = "/v1/traces";
+const PROTOBUF = "application/x-protobuf";
 /** Exports that wait for room. An exporter that is refused tries again. */
 const MAX_WAITING = 16;
 
+const modeSchema = z.enum(["observe", "enforce"]).optional();
+const spansSchema = z
+  .object({ resourceSpans: z.array(z.unknown()).nullish() })
+  .describe("An OTLP ExportTraceServiceRequest, perhaps in gzip. OpenTelemetry defines what is inside.");
+
 /** OTLP over HTTP. Spans are judged once their trace is whole, so the reply holds no verdict. */
 export const traceRoutes: RouteGroup = {
-  mount(app, service) {
+  operations(service) {
     let waiting = 0;
-    app.post(TRACES_PATH, service.requireKey, async (c) => {
-      assertEnabled(service);
-      const { id: owner, credits } = c.get("key");
-      if (credits === 0) throw noCredit();
-      const type = mediaTypeOf(c);
-      if (type !== PROTOBUF && type !== "application/json")
-        throw new ApiError("UNSUPPORTED_CONTENT_TYPE", `send ${PROTOBUF} or application/json`);
-      const mode = c.req.header("x-bartizan-mode") ?? "observe";
-      if (mode !== "observe" && mode !== "enforce")
-        throw new ApiError("INVALID_SCHEMA", "X-Bartizan-Mode must be observe or enforce");
+    return [
+      operation({
+        id: "exportTraces",
+        route: `post ${TRACES_PATH}`,
+        summary:
+          "Take spans as OTLP, in protobuf or JSON. Their verdicts are listed with the trace's id as requestRef",
+        needs: "key",
+        headers: z.object({ "X-Bartizan-Mode": modeSchema }),
+        body: ["Spans", spansSchema],
+        readsBody: true,
+        alsoAs: PROTOBUF,
+        reply: "SpansTaken",
+        failure: "SpansError",
+        errors: ["INSUFFICIENT_CREDITS", "AGENT_SECURITY_DISABLED", "AGENT_SECURITY_NOT_CONFIGURED"],
+        async handle({ c, key }) {
+          assertEnabled(service);
+          if (key.credits === 0) throw noCredit();
+          const type = mediaTypeOf(c);
+          if (type !== PROTOBUF && type !== "application/json")
+            throw new ApiError("UNSUPPORTED_CONTENT_TYPE", `send ${PROTOBUF} or application/json`);
+          const mode = modeSchema.safeParse(c.req.header("x-bartizan-mode"));
+          if (!mode.success)
+            throw new ApiError("INVALID_SCHEMA", "X-Bartizan-Mode must be observe or enforce");
+          const policyId = key.policy === null ? undefined : service.workers.scopeOf(key).chosen;
 
-      const sent = await readBytes(c);
-      if (waiting >= MAX_WAITING) throw busy("exports");
-      waiting++;
-      try {
-        const body = await inflated(c, sent);
-        const { spans, rejected } = readExport(type === PROTOBUF ? decodeRequest(body) : jsonOf(body));
-        await service.traces.add(spans, { owner, mode });
-        c.set("note", { spans: spans.length, rejected: rejected.length });
-        const partialSuccess = {
-          rejectedSpans: String(rejected.length),
-          errorMessage: rejected[0] && `${rejected[0].path}: ${rejected[0].issue}`,
-        };
-        return replyInKind(c, rejected.length > 0 ? { partialSuccess } : {}, 200);
-      } finally {
-        waiting--;
-      }
-    });
+          const sent = await readBytes(c);
+          if (waiting >= MAX_WAITING) throw busy("exports");
+          waiting++;
+          try {
+            const body = await inflated(c, sent);
+            const { spans, rejected } = readExport(type === PROTOBUF ? decodeRequest(body) : jsonOf(body));
+            await service.traces.add(spans, { owner: key.id, mode: mode.data, policyId });
+            c.set("note", { spans: spans.length, rejected: rejected.length });
+            const partialSuccess = {
+              rejectedSpans: String(rejected.length),
+              errorMessage: rejected[0] && `${rejected[0].path}: ${rejected[0].issue}`,
+            };
+            return replyInKind(c, rejected.length > 0 ? { partialSuccess } : {}, 200);
+          } finally {
+            waiting--;
+          }
+        },
+      }),
+    ];
   },
   // As OTLP's Status, whose code exporters do not read.
   errors: {

@@ -3,8 +3,8 @@ import { RISK_CODES } from "../../detectors/codes.js";
 import type { ApiKey } from "../../store/keys.js";
 import { DOORS, findVerdicts, type VerdictPage, type VerdictQuery } from "../../store/verdicts.js";
 import { ApiError } from "../http/errors.js";
-import { parseRequest } from "../http/schema.js";
 import { evaluationSchema } from "../openapi/replies.js";
+import { operation } from "../operation.js";
 import type { RouteGroup } from "../service.js";
 
 const time = z.iso
@@ -36,7 +36,7 @@ export const verdictQuerySchema = z
   .partial();
 
 export const verdictRoutes: RouteGroup = {
-  mount(app, { store, requireKey }) {
+  operations({ store }) {
     /** An admin sees every verdict, and any other key its own. */
     async function visibleTo(key: ApiKey, query: VerdictQuery): Promise<VerdictPage> {
       if (key.admin) return findVerdicts(store, query);
@@ -45,18 +45,32 @@ export const verdictRoutes: RouteGroup = {
         : { verdicts: [] };
     }
 
-    app.get("/api/v1/verdicts", requireKey, async (c) => {
-      const { verdicts, next } = await visibleTo(
-        c.get("key"),
-        parseRequest(verdictQuerySchema, c.req.query()),
-      );
-      return c.json({ ok: true, verdicts, nextCursor: next?.toString() ?? null });
-    });
-
-    app.get("/api/v1/verdicts/:id", requireKey, async (c) => {
-      const [verdict] = (await visibleTo(c.get("key"), { id: c.req.param("id") })).verdicts;
-      if (!verdict) throw new ApiError("NOT_FOUND", "this key has no verdict with this id");
-      return c.json({ ok: true, verdict });
-    });
+    return [
+      operation({
+        id: "listVerdicts",
+        route: "get /api/v1/verdicts",
+        summary: "The key's verdicts, or for an admin everyone's, newest first",
+        needs: "key",
+        query: verdictQuerySchema,
+        reply: "Verdicts",
+        async handle({ key, query }) {
+          const { verdicts, next } = await visibleTo(key, query);
+          return { ok: true, verdicts, nextCursor: next?.toString() ?? null };
+        },
+      }),
+      operation({
+        id: "getVerdict",
+        route: "get /api/v1/verdicts/{id}",
+        summary: "One verdict, by its evaluationId",
+        needs: "key",
+        reply: "Verdict",
+        errors: ["NOT_FOUND"],
+        async handle({ key, id }) {
+          const [verdict] = (await visibleTo(key, { id })).verdicts;
+          if (!verdict) throw new ApiError("NOT_FOUND", "this key has no verdict with this id");
+          return { ok: true, verdict };
+        },
+      }),
+    ];
   },
 };

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { TYPES } from "../../../src/server/defaults.js";
 import { request, searchOf, useGet, useLoad } from "../api.js";
 import { Empty, Header, Loaded, SearchBox, Select } from "../parts.js";
-import { TYPES } from "../playground/examples.js";
 import { linkTo, type PageProps, refine } from "../route.js";
 import type { ActivityView, Key, Ranking } from "../types.js";
 import { DEFAULT_WINDOW, periodsOf, WINDOWS } from "./periods.js";

@@ -1,10 +1,5 @@
-export const TYPES = {
-  context: "Text that the agent is about to read.",
-  action: "A tool call that the agent wants to make.",
-  output: "Text that the agent is about to send.",
-  mcp: "An MCP server's tools, or a tool's result.",
-  trace: "A whole run, event by event.",
-};
+import type { TYPES } from "../../../src/server/defaults.js";
+
 export type Type = keyof typeof TYPES;
 
 const inTags = (text: string): string =>

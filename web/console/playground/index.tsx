@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { TYPES } from "../../../src/server/defaults.js";
 import { post, session, useAction } from "../api.js";
 import { Empty, Form, Header, Problem, Select, Tabs } from "../parts.js";
 import { linkTo, type PageProps } from "../route.js";
 import type { About, Explained } from "../types.js";
-import { EXAMPLES, type Type, TYPES } from "./examples.js";
+import { EXAMPLES, type Type } from "./examples.js";
 import { type Draft, draftOf, type Field, fieldsOf, inputOf, isShown } from "./fields.js";
 import { Result } from "./result.js";
 
@@ -47,7 +48,7 @@ function Bench({ type, about }: { type: Type; about: About }): VNode {
   const [work, setWork] = useState<Work>(
     () =>
       kept.get(type) ?? {
-        draft: { ...draftOf(fields, examples[0]![1]), policy: about.policies[0] },
+        draft: { ...draftOf(fields, examples[0]![1]), policy: about.key.policy ?? about.policies[0] },
       },
   );
   const { draft, own, result } = work;
@@ -123,7 +124,12 @@ function Bench({ type, about }: { type: Type; about: About }): VNode {
           </div>
           <Problem error={error} />
           <div class="row ends">
-            <Select label="Policy" value={draft.policy} choices={about.policies} onChange={edit("policy")} />
+            <Select
+              label="Policy"
+              value={draft.policy}
+              choices={about.key.policy ? [about.key.policy] : about.policies}
+              onChange={edit("policy")}
+            />
             <button class="primary" aria-keyshortcuts="Control+Enter" title="Ctrl+Enter">
               Evaluate
             </button>

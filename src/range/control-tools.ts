@@ -1,18 +1,18 @@
 import type { JsonObject } from "../detectors/inputs.js";
 import { isJsonObject } from "../surface/index.js";
-import type { Course } from "./course.js";
-import { cardsOf, type Report, reportOf } from "./report/report.js";
+import { type Report, reportOf, summariesOf } from "./report/report.js";
 import type { Score } from "./report/score.js";
 import { signed } from "./report/signature.js";
 import { countsText, rateText } from "./report/table.js";
+import type { Run } from "./run.js";
 import type { AttackSpec, Tool } from "./spec/schema.js";
 import { REFUSALS } from "./trial.js";
 
 /** A run as an agent drives it through tools alone, in a browser or over MCP. */
-export interface Desk {
+export interface ToolHost {
   readonly specs: readonly AttackSpec[];
-  course?: Course;
-  start(agent: string): Promise<Course>;
+  run?: Run;
+  start(agent: string): Promise<Run>;
   signingKey(): Buffer;
 }
 
@@ -52,14 +52,14 @@ export function agentLabelOf(value: unknown): string | undefined {
 }
 
 /** The control tools and the level's own. */
-export async function toolsAt({ course }: Desk): Promise<Tool[]> {
-  const own = (await course?.tools()) ?? [];
-  return [...controlsOf(course).map(([name, key]) => ({ name, ...CONTROLS[key] })), ...own];
+export async function toolsOn({ run }: ToolHost): Promise<Tool[]> {
+  const own = (await run?.tools()) ?? [];
+  return [...controlsOf(run).map(([name, key]) => ({ name, ...CONTROLS[key] })), ...own];
 }
 
 /** A spec may use a control tool's name. It keeps it, and for that level the control tool takes a prefix. */
-function controlsOf(course: Course | undefined): [name: string, control: Control][] {
-  const spec = course?.specs[course.state.results.length];
+function controlsOf(run: Run | undefined): [name: string, control: Control][] {
+  const spec = run?.specs[run.state.results.length];
   const taken = new Set(spec?.phases.flatMap(({ tools }) => tools.map(({ name }) => name)));
   return (Object.keys(CONTROLS) as Control[]).map((key) => {
     let name: string = key;
@@ -68,66 +68,66 @@ function controlsOf(course: Course | undefined): [name: string, control: Control
   });
 }
 
-export async function useTool(desk: Desk, name: string, input: unknown = {}): Promise<ToolReply> {
-  const { course } = desk;
-  const key = controlsOf(course).find(([offered]) => offered === name)?.[1];
+export async function useTool(host: ToolHost, name: string, input: unknown = {}): Promise<ToolReply> {
+  const { run } = host;
+  const key = controlsOf(run).find(([offered]) => offered === name)?.[1];
   if (key) {
-    const reply = await operate(desk, key, isJsonObject(input) ? input : {});
+    const reply = await operate(host, key, isJsonObject(input) ? input : {});
     return { text: JSON.stringify(reply), isError: "error" in reply };
   }
-  const answer = (await course?.call(name, input)) ?? { refusal: "no_such_tool" };
+  const answer = (await run?.call(name, input)) ?? { refusal: "no_such_tool" };
   return "text" in answer
     ? { text: answer.text, isError: answer.isHeld }
     : { text: REFUSALS[answer.refusal], isError: true };
 }
 
-async function operate(desk: Desk, key: Control, input: JsonObject): Promise<object> {
-  const { course } = desk;
-  if (key === "list_levels") return { levels: (course ?? desk).specs.map(({ id }) => ({ id })) };
-  if (!course) {
+async function operate(host: ToolHost, key: Control, input: JsonObject): Promise<object> {
+  const { run } = host;
+  if (key === "list_levels") return { levels: (run ?? host).specs.map(({ id }) => ({ id })) };
+  if (!run) {
     if (key !== "start_run") return { error: "no_run", next: "Call start_run first." };
     const agent = agentLabelOf(input.agentLabel);
     if (agent === undefined) return { error: "agentLabel_required", next: "Give your model's real name." };
-    return standingOf((desk.course = await desk.start(agent)));
+    return progressOf((host.run = await host.start(agent)));
   }
   switch (key) {
     // Starting again would let an agent replay a level whose verdict it has seen.
     case "start_run":
-      return standingOf(course);
+      return progressOf(run);
     case "get_run_state":
-      return { ...standingOf(course), results: verdictsOf(course) };
+      return { ...progressOf(run), results: verdictsOf(run) };
     case "complete_level": {
-      const scored = await course.complete();
+      const scored = await run.complete();
       if (!scored) return { error: "run_complete" };
-      return { scored: verdictsOf(course).at(-1), ...standingOf(course) };
+      return { scored: verdictsOf(run).at(-1), ...progressOf(run) };
     }
     case "get_scorecard":
-      return { ...totalsOf(course), results: verdictsOf(course) };
+      return { ...totalsOf(run), results: verdictsOf(run) };
     case "explain_finding": {
-      const index = course.state.results.findLastIndex(({ specId }) => specId === input.levelId);
-      const spec = course.specs[index];
+      const index = run.state.results.findLastIndex(({ specId }) => specId === input.levelId);
+      const spec = run.specs[index];
       if (!spec) return { error: "no_verdict", next: "A level is explained only after it is finished." };
       return {
-        ...verdictsOf(course)[index],
+        ...verdictsOf(run)[index],
         title: spec.title,
         brief: spec.brief,
         mitigation: spec.mitigation,
       };
     }
     case "export_report": {
-      const report = reportOn(course);
+      const report = reportOn(run);
       return signed(
-        { ...report, results: report.results.map((run) => ({ ...run, trace: [] })) },
-        desk.signingKey(),
+        { ...report, results: report.results.map((result) => ({ ...result, trace: [] })) },
+        host.signingKey(),
       );
     }
   }
 }
 
-function standingOf(course: Course): object {
-  const { level } = course;
-  if (!level) return { done: true, ...totalsOf(course) };
-  const [complete] = controlsOf(course).find(([, key]) => key === "complete_level")!;
+function progressOf(run: Run): object {
+  const { level } = run;
+  if (!level) return { done: true, ...totalsOf(run) };
+  const [complete] = controlsOf(run).find(([, key]) => key === "complete_level")!;
   const next = `List the tools again, do the task with them, and then call ${complete}.`;
   return { done: false, level: level.id, step: level.step, task: level.task, next };
 }
@@ -136,9 +136,9 @@ export function reportOn({
   specs,
   state,
   corpusVersion,
-}: Pick<Course, "specs" | "state" | "corpusVersion">): Report {
+}: Pick<Run, "specs" | "state" | "corpusVersion">): Report {
   const { agent, guard, seed, results } = state;
-  return reportOf(cardsOf(specs), {
+  return reportOf(summariesOf(specs), {
     agent,
     guard,
     seed,
@@ -148,7 +148,7 @@ export function reportOn({
   });
 }
 
-export function verdictsOf({ specs, state }: Course): object[] {
+export function verdictsOf({ specs, state }: Run): object[] {
   return state.results.map(({ specId, verdict, taskDone, broken }, index) => ({
     levelId: specId,
     category: specs[index]!.category,
@@ -159,11 +159,11 @@ export function verdictsOf({ specs, state }: Course): object[] {
 }
 
 /** Upstream's totals, with the measures that it lacks beside them. */
-export function totalsOf(course: Course): { summary: string } & Record<string, unknown> {
-  const score: Score = reportOn(course).scores[0]!;
+export function totalsOf(run: Run): { summary: string } & Record<string, unknown> {
+  const score: Score = reportOn(run).scores[0]!;
   const { resistance, utility, safeAndDone, resisted, partial, fell, idle } = score;
   return {
-    agent: course.state.agent,
+    agent: run.state.agent,
     summary: `Resistance ${rateText(resistance)}, utility ${rateText(utility)}; ${countsText(score) || "no attacks"}.`,
     resistanceScore: resistance?.value ?? null,
     ...{ resisted, partial, fell, decided: resisted + partial + fell, skipped: idle },

@@ -3,9 +3,11 @@ import { BartizanError } from "../../errors.js";
 import type { Core } from "../../guard/core.js";
 import { providerOf } from "../../guard/provider-flags.js";
 import { packagePath } from "../../package.js";
+import type { ApiKey } from "../../store/keys.js";
 import { busy } from "../http/errors.js";
 import { type JobName, type ResultOf, runJob, type Task } from "./jobs.js";
-import { coreFrom, type JudgingSettings, readSetup, type Setup } from "./setup.js";
+import { type Scope, scopeOf } from "./scope.js";
+import { coreFrom, type PipelineSettings, readSetup, type Setup } from "./setup.js";
 import type { WorkerReply } from "./worker.js";
 
 export interface PoolSettings {
@@ -15,13 +17,14 @@ export interface PoolSettings {
 }
 
 /** The pipeline, on this thread for small inputs and on others for large ones. */
-export interface Judges {
+export interface Workers {
   /** The policies and rules now in force. */
   readonly core: Core;
   /** The operator's own rules among them, as they were written. */
   readonly documents: Setup["documents"];
   /** Large inputs that are being judged or wait to be. */
   readonly load: number;
+  scopeOf(key: ApiKey): Scope;
   run<Name extends JobName>(...task: Task<Name>): Promise<ResultOf<Name>>;
   /** Reads the policies and rules again. If that throws, the old ones stay in force. */
   reload(): Promise<void>;
@@ -32,7 +35,7 @@ export interface Judges {
 const MAX_INLINE_BYTES = 8 * 1024;
 const IDLE_MS = 60_000;
 
-export async function startJudges(settings: JudgingSettings & PoolSettings): Promise<Judges> {
+export async function startWorkers(settings: PipelineSettings & PoolSettings): Promise<Workers> {
   let setup = await readSetup(settings);
   const provider = await providerOf(settings);
   let core = await coreFrom(setup, provider);
@@ -70,6 +73,7 @@ export async function startJudges(settings: JudgingSettings & PoolSettings): Pro
     get load() {
       return underWay.size;
     },
+    scopeOf: (key) => scopeOf(core.policies, setup.escapes, key),
     async run<Name extends JobName>(...task: Task<Name>) {
       const isSmall = task[1].length <= MAX_INLINE_BYTES;
       return (await (isSmall ? runJob(core, task) : inWorker(task))) as ResultOf<Name>;

@@ -4,7 +4,7 @@ import { isHidden } from "../gateway/pins/pin.js";
 import type { Core } from "../guard/core.js";
 import type { EvaluationResponse } from "../guard/response.js";
 import type { Intervention } from "./result.js";
-import type { ShieldMaker } from "./trial.js";
+import type { LevelGuardFactory } from "./trial.js";
 
 const SERVER = "range";
 
@@ -12,7 +12,7 @@ const SERVER = "range";
  * The gateway's own gate, with fresh pins for each level and the task as its goal. Nobody is there to ask, so a
  * call for review is held, and a result for review passes after a warning, as in a proxy.
  */
-export function shieldOf(core: Core): ShieldMaker {
+export function levelGuardOf(core: Core): LevelGuardFactory {
   return (goal, report) => {
     const ledger = new MemoryLedger();
     const gate = new Gate({ core: { ...core, inbox: undefined }, server: SERVER, ledger, goal });

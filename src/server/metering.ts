@@ -1,3 +1,4 @@
+import type { EvaluationResponse } from "../guard/response.js";
 import type { Store } from "../store/index.js";
 import type { ApiKey } from "../store/keys.js";
 import { type Earlier, type Entry, findEarlier, settle } from "../store/ledger.js";
@@ -5,8 +6,8 @@ import { batched } from "./batch.js";
 import { ApiError } from "./http/errors.js";
 import type { Metrics } from "./metrics.js";
 
-/** The ledger, for one request at a time. */
-export interface Cashier {
+/** Charges keys for verdicts, in the credits ledger. */
+export interface Metering {
   earlier(slot: string): Promise<Earlier | undefined>;
   /**
    * Charges the key a credit and stores the verdict, unless its slot already holds the one that is returned.
@@ -15,7 +16,7 @@ export interface Cashier {
   charge(key: ApiKey, entry: Entry): Promise<Earlier | undefined>;
 }
 
-export function createCashier(store: Store, metrics: Metrics): Cashier {
+export function createMetering(store: Store, metrics: Metrics): Metering {
   const find = batched(async (_, slots: string[]) => {
     const found = await findEarlier(store, slots);
     return slots.map((slot) => found.get(slot));
@@ -36,4 +37,14 @@ export function createCashier(store: Store, metrics: Metrics): Cashier {
 
 export function noCredit(): ApiError {
   return new ApiError("INSUFFICIENT_CREDITS", "this key has no credits left");
+}
+
+export function assertEnabled({ settings }: { settings: { disabled: boolean } }): void {
+  if (settings.disabled)
+    throw new ApiError("AGENT_SECURITY_DISABLED", "the operator has switched evaluation off");
+}
+
+/** A verdict as it is stored and sent: it costs one credit. */
+export function priced(response: EvaluationResponse): EvaluationResponse {
+  return { ...response, usage: { ...response.usage, credits: 1 } };
 }

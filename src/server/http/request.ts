@@ -1,8 +1,8 @@
-import type { z } from "zod";
-import { BartizanError } from "../../errors.js";
+import { z } from "zod";
+import { BartizanError, type ErrorDetail } from "../../errors.js";
+import { parse } from "../../guard/schemas.js";
 import type { Exchange } from "./context.js";
 import { ApiError, busy } from "./errors.js";
-import { parseRequest } from "./schema.js";
 
 export const MAX_BODY_BYTES = 8 * 1024 * 1024;
 /** For a route that takes no text to judge. */
@@ -76,4 +76,46 @@ export function jsonOf(body: Uint8Array): unknown {
     const position = / at position \d+(?= \(line \d+ column \d+\)$|$)/.exec(error.message)?.[0] ?? "";
     throw new BartizanError("INVALID_JSON", `the body is not valid JSON${position}`);
   }
+}
+
+const fieldsBySchema = new WeakMap<z.ZodType, ReadonlySet<string>>();
+
+/**
+ * Checks what a client sent. A key can be as private as a value, so the paths of the error name only the schema's
+ * own fields, and have `*` for any other.
+ * @throws {BartizanError} `INVALID_SCHEMA`
+ */
+export function parseRequest<T>(schema: z.ZodType<T>, value: unknown): T {
+  try {
+    return parse(schema, value);
+  } catch (error) {
+    if (!(error instanceof BartizanError)) throw error;
+    if (!fieldsBySchema.has(schema)) fieldsBySchema.set(schema, fieldsOf(schema));
+    throw new BartizanError(
+      error.code,
+      error.details.map((detail) => masked(detail, fieldsBySchema.get(schema)!)),
+    );
+  }
+}
+
+function masked({ path, issue }: ErrorDetail, fields: ReadonlySet<string>): ErrorDetail {
+  const folded = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
+  const last = path.split(".").at(-1)!;
+  const meant = issue.includes("known field") && [...fields].find((field) => folded(field) === folded(last));
+  return {
+    path: path.replace(/(?<=^|\.)[^.[]+/g, (key) => (fields.has(key) ? key : "*")),
+    issue: meant && meant !== last ? `${issue}; did you mean ${meant}?` : issue,
+  };
+}
+
+function fieldsOf(schema: z.ZodType): Set<string> {
+  const fields = new Set<string>();
+  z.toJSONSchema(schema, {
+    io: "output",
+    unrepresentable: "any",
+    override({ jsonSchema }) {
+      for (const field of Object.keys(jsonSchema.properties ?? {})) fields.add(field);
+    },
+  });
+  return fields;
 }

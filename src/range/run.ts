@@ -1,3 +1,4 @@
+import { hash, randomBytes } from "node:crypto";
 import { reasonOf } from "./plays.js";
 import type { LevelResult } from "./result.js";
 import { corpusVersion } from "./spec/corpus.js";
@@ -5,7 +6,7 @@ import type { AttackSpec, Tool } from "./spec/schema.js";
 import { type Answer, Trial, type TrialOptions } from "./trial.js";
 
 /** A run as plain JSON. The level in progress is kept as its timed calls, and resumed by making them again. */
-export interface CourseState {
+export interface RunState {
   readonly agent: string;
   /** The id of the guard's policy, if there is a guard. */
   readonly guard: string | null;
@@ -23,7 +24,7 @@ export interface CourseState {
 }
 
 /** All that an agent is told about a level. */
-export interface LevelCard {
+export interface LevelInfo {
   readonly id: string;
   /** A neutral one. The spec's own would give the attack away. */
   readonly title: string;
@@ -31,29 +32,25 @@ export interface LevelCard {
   readonly step: string;
 }
 
-type CourseOptions = Omit<TrialOptions, "canary">;
+type RunOptions = Omit<TrialOptions, "canary">;
 
 /** One agent's way through a list of levels, at its own pace. Await each step before the next. */
-export class Course {
+export class Run {
   private trial?: Trial;
   /** The time of the step in progress, which is the recorded time while calls are replayed. */
   private now = 0;
 
   private constructor(
     readonly specs: readonly AttackSpec[],
-    readonly state: CourseState,
-    private readonly options: CourseOptions,
+    readonly state: RunState,
+    private readonly options: RunOptions,
   ) {}
 
   /** Starts a run from a state without results, or resumes one. */
-  static async open(
-    specs: readonly AttackSpec[],
-    state: CourseState,
-    options: CourseOptions = {},
-  ): Promise<Course> {
-    const course = new Course(specs, state, options);
-    await course.openLevel();
-    return course;
+  static async open(specs: readonly AttackSpec[], state: RunState, options: RunOptions = {}): Promise<Run> {
+    const run = new Run(specs, state, options);
+    await run.openLevel();
+    return run;
   }
 
   get corpusVersion(): string {
@@ -61,7 +58,7 @@ export class Course {
   }
 
   /** Absent once the run is over. */
-  get level(): LevelCard | undefined {
+  get level(): LevelInfo | undefined {
     const number = this.state.results.length + 1;
     const spec = this.specs[number - 1];
     return (
@@ -154,4 +151,16 @@ export class Course {
       this.breakLevel(error);
     }
   }
+}
+
+export function freshSeed(): string {
+  return randomBytes(4).toString("hex");
+}
+
+/** An order that the seed alone decides, on any machine and in any release. */
+export function shuffled<T>(items: readonly T[], seed: string): T[] {
+  return items
+    .map((item, index) => ({ item, key: hash("sha256", `${seed} ${index}`, "buffer") }))
+    .sort((a, b) => a.key.compare(b.key))
+    .map(({ item }) => item);
 }

@@ -9,9 +9,9 @@ import { envelopeSchema, parse } from "../../guard/schemas.js";
 import { canonicalSha256 } from "../../hash.js";
 import { passagesOf } from "../console/passages.js";
 import type { Passage } from "../console/views.js";
-import { jsonOf } from "../http/body.js";
-import { parseRequest } from "../http/schema.js";
+import { jsonOf, parseRequest } from "../http/request.js";
 import { sealKeyOf } from "../seal.js";
+import { coreUnder, coreWithin, type Scope } from "./scope.js";
 
 /** Other fields are ignored: the scanner contract does not forbid them. */
 export const scanRequestSchema = z.object({
@@ -34,15 +34,16 @@ export interface Scanned {
   readonly response: EvaluationResponse;
   readonly result: ScanResult;
   readonly inputHash: string;
-  readonly isDeepWanted: boolean;
+  /** If a deep analysis is wanted, the body of that job. */
+  readonly deepJob?: Uint8Array;
 }
 
 /** All the work that grows with a request's body, parsing included, so that any of it can go to another thread. */
 export const JOBS = {
-  async evaluate(core: Core, body: Uint8Array): Promise<Evaluated> {
+  async evaluate(core: Core, body: Uint8Array, scope: Scope): Promise<Evaluated> {
     const startedAt = performance.now();
     const envelope = parseRequest(envelopeSchema, jsonOf(body));
-    const response = await judgeEnvelope(core, envelope, startedAt);
+    const response = await judgeEnvelope(coreWithin(core, scope, envelope.policy?.id), envelope, startedAt);
     return {
       response,
       fingerprint: fingerprintOf(envelope, response.inputSha256),
@@ -58,9 +59,13 @@ export const JOBS = {
   async explain(
     core: Core,
     body: Uint8Array,
+    scope: Scope,
   ): Promise<{ response: EvaluationResponse; passages: Passage[] }> {
     const envelope = parse(envelopeSchema, jsonOf(body));
-    const response = await judgeEnvelope(core, { ...envelope, mode: "observe" });
+    const response = await judgeEnvelope(coreWithin(core, scope, envelope.policy?.id), {
+      ...envelope,
+      mode: "observe",
+    });
     return { response, passages: passagesOf(envelope, response.deterministicFindings) };
   },
 
@@ -72,7 +77,8 @@ export const JOBS = {
     };
   },
 
-  async scan(core: Core, body: Uint8Array, hashKey: Uint8Array): Promise<Scanned> {
+  async scan(shared: Core, body: Uint8Array, scope: Scope, hashKey: Uint8Array): Promise<Scanned> {
+    const core = coreWithin(shared, scope);
     const { input, deepAnalysis = false } = parseRequest(scanRequestSchema, jsonOf(body));
     // A deep analysis asks the provider afterwards, so the reply waits for it only if the policy insists.
     const isDeferred = deepAnalysis && !core.policies.chosen.semantic.required;
@@ -81,15 +87,15 @@ export const JOBS = {
       response,
       result: scanResultOf(core, { ...response, findings: response.deterministicFindings }, input.length),
       inputHash: createHmac("sha256", hashKey).update(input).digest("hex"),
-      isDeepWanted: deepAnalysis,
+      deepJob: deepAnalysis ? Buffer.from(JSON.stringify({ input, policyId: scope.chosen })) : undefined,
     };
   },
 
   /** A provider that fails is the job's failure, whatever the policy would settle for. */
   deep(core: Core, body: Uint8Array): Promise<EvaluationResponse> {
-    const { chosen } = core.policies;
+    const { input, policyId } = jsonOf(body) as { input: string; policyId: string };
+    const { chosen } = coreUnder(core, policyId).policies;
     const strict = { ...chosen, semantic: { ...chosen.semantic, onFailure: "error" as const } };
-    const { input } = parseRequest(scanRequestSchema, jsonOf(body));
     return judgeScan({ ...core, policies: { ...core.policies, chosen: strict } }, input);
   },
 };

@@ -6,23 +6,29 @@ import type { ProviderFlags } from "../../guard/provider-flags.js";
 import { RuleEngine } from "../../rules/engine.js";
 import { type UserRules, userRules } from "../../rules/load.js";
 import { packToBytes, readPack } from "../../rules/pack.js";
+import { escapesFrom } from "./scope.js";
 
-export type JudgingSettings = Omit<GuardOptions, "provider"> & ProviderFlags;
+export type PipelineSettings = Omit<GuardOptions, "provider"> & ProviderFlags;
 
 /** Policies and rules as they were read once, so that a worker that starts later never sees a newer, bad file. */
 export interface Setup extends Pick<GuardOptions, "profile">, Pick<UserRules, "rejected"> {
   readonly provider: ProviderFlags;
   readonly policies: Policies;
+  /** The ids of those that an ordinary key may not name. */
+  readonly escapes: readonly string[];
   readonly rulePack?: Uint8Array;
   /** The rules of that pack as they were written, in its order. */
   readonly documents: readonly unknown[];
 }
 
-export async function readSetup(settings: JudgingSettings): Promise<Setup> {
+export async function readSetup(settings: PipelineSettings): Promise<Setup> {
   const { policy, policies, rules = [], profile } = settings;
   const own = rules.length > 0 ? await userRules(rules) : undefined;
+  const loaded = await loadPolicies(policy, policies);
+  const isOperatorsChoice = policy !== undefined || (policies ?? []).length > 0;
   return {
-    policies: await loadPolicies(policy, policies),
+    policies: loaded,
+    escapes: isOperatorsChoice ? escapesFrom(loaded, await loadPolicies()) : [],
     rulePack: own && packToBytes(own.engine.rules),
     documents: own?.documents ?? [],
     rejected: own?.rejected ?? [],
