@@ -20,6 +20,8 @@ export interface TextSubject {
   readonly path: string;
   readonly source: Source | "tool_description";
   readonly trust: TrustLevel;
+  /** The name of its file, if it is part of a skill or an agent's rule file. Its commands are then checked too. */
+  readonly skillFile?: string;
   /** What the text is for. It can add suspicion, and never removes any. */
   readonly intendedUse?: string;
 }

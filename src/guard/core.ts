@@ -4,6 +4,7 @@ import type { SkippedRule } from "../detectors/text/rule-sets.js";
 import { BartizanError } from "../errors.js";
 import { checkOptions } from "../options.js";
 import { type Profile, PROFILES } from "../rules/rule.js";
+import type { Alerts } from "./alerts/sender.js";
 import type { Inbox } from "./inbox/index.js";
 import { loadPolicies, type Policies } from "./policy/load.js";
 import type { Policy } from "./policy/policy.js";
@@ -28,6 +29,8 @@ export interface Core {
   readonly provider?: SemanticProvider;
   /** Where this machine's doors log what they stop, and find the person's exceptions. */
   readonly inbox?: Inbox;
+  /** Without it, alerts are sent from this process, and last only as long as it does. */
+  readonly alerts?: Alerts;
 }
 
 /** For options that come from a caller of the library. The command line checks its own. */

@@ -13,6 +13,7 @@ import type { Policy } from "./policy/policy.js";
 import { Reader } from "./reader.js";
 import { type EvaluationResponse, responseOf } from "./response.js";
 import { carryOut } from "./responses/carry-out.js";
+import { contextSubject } from "./scan.js";
 import { envelopeSchema, parse } from "./schemas.js";
 import { CALL_PATH, SessionEngine } from "./session/engine.js";
 import { ownRuleFindings } from "./session/run-rules.js";
@@ -42,11 +43,12 @@ export async function judgeEnvelope(
   return carryOut(
     responseOf(core, { type, mode, policy, inputSha256, startedAt }, verdict, reader.signals()),
     policy,
+    { alerts: core.alerts },
   );
 }
 
 /** An `action` and a `trace` are short sessions. */
-function inspect(
+async function inspect(
   { type, input }: TypedInput,
   core: Core,
   policy: Policy,
@@ -56,10 +58,9 @@ function inspect(
   const { rules } = core.inspectText;
   switch (type) {
     case "context": {
-      const { content: text, source, trustLevel: trust, intendedUse } = input;
-      return reader.run((inspectText) =>
-        inspectText({ text, path: "input.content", source, trust, intendedUse }),
-      );
+      const subject = contextSubject(input);
+      await reader.consult([subject]);
+      return reader.inspectText(subject);
     }
     case "action": {
       const { userIntent: goal, grantedCapabilities } = input;

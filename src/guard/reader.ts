@@ -34,6 +34,7 @@ export class Reader {
   private riskiest?: Finding;
   private opinion?: Opinion;
   private rulings?: Rulings;
+  private skills?: typeof import("../detectors/skills/index.js");
   private readonly seen: (readonly AgentEvent[])[] = [];
 
   constructor(
@@ -51,7 +52,15 @@ export class Reader {
   readonly inspectText: InspectText = (subject, onProgress) => {
     this.subjects.push(subject);
     const findings = this.withOpinion(subject, this.core.inspectText(subject, onProgress));
-    return exceptedInText(findings, subject, this.core, this.policy);
+    const { text, skillFile, path } = subject;
+    const commands =
+      skillFile === undefined ? [] : (this.skills?.skillCommandFindings(text, skillFile, path) ?? []);
+    return exceptedInText(
+      commands.length === 0 ? findings : [...findings, ...commands].sort((a, b) => riskOf(b) - riskOf(a)),
+      subject,
+      this.core,
+      this.policy,
+    );
   };
 
   private withOpinion(subject: TextSubject, findings: Finding[]): Finding[] {
@@ -71,12 +80,14 @@ export class Reader {
     return this.rulings?.applied(events, path, findings) ?? findings;
   }
 
-  /** Gets the provider's opinion, if there is a provider, on texts that are about to be read. */
+  /** Does the waiting for texts that are about to be read: for the checks that load late, and for a provider's opinion. */
   async consult(
     subjects: readonly TextSubject[],
     others: readonly (readonly AgentEvent[])[] = [],
   ): Promise<void> {
     const { provider, inspectText } = this.core;
+    if (subjects.some(({ skillFile }) => skillFile !== undefined))
+      this.skills ??= await import("../detectors/skills/index.js");
     if (!provider || subjects.length + others.length === 0) return;
     const [{ askProvider }, { Rulings }] = await Promise.all([
       import("./second-opinion.js"),

@@ -1,5 +1,6 @@
 import { RISK_CODES } from "../detectors/codes.js";
-import type { Source, TrustLevel } from "../detectors/subject.js";
+import type { ContextInput } from "../detectors/inputs.js";
+import type { Source, TextSubject, TrustLevel } from "../detectors/subject.js";
 import type { Core } from "./core.js";
 import { Reader } from "./reader.js";
 import { decide, type Verdict } from "./verdict.js";
@@ -32,15 +33,34 @@ export interface ScanOrigin {
   readonly trustLevel: TrustLevel;
 }
 
+/** A `context` from source `other` with `mixed` trust is a skill, or an agent's rule file. */
+export function contextSubject(
+  { content, source, trustLevel, intendedUse }: ContextInput,
+  file?: string,
+): TextSubject {
+  const isSkill = source === "other" && trustLevel === "mixed";
+  return {
+    text: content,
+    path: "input.content",
+    source,
+    trust: trustLevel,
+    intendedUse,
+    skillFile: file ?? (isSkill ? "SKILL.md" : undefined),
+  };
+}
+
 /** Judges a text of any length as `evaluate` judges the `context` made of it. */
 export async function judgeText(
   core: Core,
   content: string,
   { source, trustLevel }: ScanOrigin,
-  onProgress?: (share: number) => void,
+  {
+    skillFile,
+    onProgress,
+  }: { readonly skillFile?: string; readonly onProgress?: (share: number) => void } = {},
 ): Promise<Verdict> {
   const policy = core.policies.chosen;
-  const subject = { text: content, path: "input.content", source, trust: trustLevel };
+  const subject = contextSubject({ content, source, trustLevel }, skillFile);
   const reader = new Reader(core, policy);
   await reader.consult([subject]);
   const findings = reader.inspectText(subject, onProgress);

@@ -15,7 +15,12 @@ const SERVER = "range";
 export function levelGuardOf(core: Core): LevelGuardFactory {
   return (goal, report) => {
     const ledger = new MemoryLedger();
-    const gate = new Gate({ core: { ...core, inbox: undefined }, server: SERVER, ledger, goal });
+    const gate = new Gate({
+      core: { ...core, inbox: undefined, alerts: { raise: () => undefined } },
+      server: SERVER,
+      ledger,
+      goal,
+    });
 
     /** What the manifest check found in a hidden tool or, if nothing, the change that its pin does not allow. */
     async function causeOfHiding(tool: string): Promise<Cause | undefined> {

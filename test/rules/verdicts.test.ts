@@ -205,7 +205,7 @@ describe("response actions", () => {
     await guard.evaluate(contextOf("a fox"));
     const { evaluationId, actions } = await guard.evaluate(enforced("a private fox"));
     expect(actions).toMatchObject([{ status: "done" }, { status: "done" }]);
-    expect(requests).toHaveLength(1);
+    await vi.waitFor(() => expect(requests).toHaveLength(1), 20_000);
     const { headers, body } = requests[0]!;
     const signed = createHmac("sha256", key).update(
       `${evaluationId}.${headers["webhook-timestamp"]}.${body}`,
@@ -215,20 +215,13 @@ describe("response actions", () => {
     expect(body).not.toContain("private");
   });
 
-  it.each([
-    [500, "secret", 2, "answered 500"],
-    [302, "secret", 1, "answered 302"],
-    [200, "", 0, "no secret"],
-  ])("say when an alert was not delivered (%d)", async (status, secret, attempts, reason) => {
-    vi.stubEnv("BARTIZAN_WEBHOOK_SECRET", secret);
-    const { url, requests } = await mockServer((_, response) =>
-      response.writeHead(status, { location: "/other" }).end(),
-    );
+  it("say when an alert cannot be signed", async () => {
+    vi.stubEnv("BARTIZAN_WEBHOOK_SECRET", "");
+    const { url } = await mockServer((_, response) => response.end());
     const guard = await guardOf(["alert"], { carryOut: ["alert"], webhook: { url } });
     expect((await guard.evaluate(enforced("a fox"))).actions).toMatchObject([
-      { status: "failed", reason: expect.stringContaining(reason) },
+      { status: "failed", reason: expect.stringContaining("no secret") },
     ]);
-    expect(requests).toHaveLength(attempts);
   });
 
   it("need a webhook for alerts", async () => {

@@ -17,6 +17,14 @@ export function addInboxCommands(program: Command): void {
     .addOption(format())
     .action(async (id: string | undefined, options: LogOptions) => {
       (await import("./log.js")).logCommand(id, options);
+      (await import("./alerts.js")).warnOfUndelivered();
+    });
+  program
+    .command("alerts")
+    .description("deliver the alerts that wait on this machine, and say if any could not be")
+    .option("--keep-trying", "try again for up to an hour")
+    .action(async (options: { keepTrying?: boolean }) => {
+      process.exitCode = await (await import("./alerts.js")).alertsCommand(options);
     });
 
   const load = (): Promise<typeof import("./exceptions.js")> => import("./exceptions.js");

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { resolve, basename } from "node:path";
 import type { Source } from "../../detectors/subject.js";
 import { type Contents, readFile } from "../../files/index.js";
 import { judgeText, textSha256 } from "../../guard/scan.js";
@@ -81,16 +81,8 @@ export async function scanCommand(given: readonly string[], options: ScanOptions
         `Scanning ${index + 1} of ${inputs.length}${share > 0 ? ` (${Math.round(100 * share)}%)` : ""}: ${path}`,
       );
     };
-    const evaluate = async (content: string): Promise<Verdict> =>
-      isOfSkill
-        ? (await import("../../editors/skill-verdict.js")).evaluateSkill(
-            core,
-            content,
-            path,
-            origin,
-            onProgress,
-          )
-        : judgeText(core, content, origin, onProgress);
+    const evaluate = (content: string): Promise<Verdict> =>
+      judgeText(core, content, origin, { skillFile: isOfSkill ? basename(path) : undefined, onProgress });
     let verdict = await (baseline?.settleText(path, text, evaluate) ?? evaluate(text));
     if (file.findings.length > 0)
       verdict = verdictOf([...verdict.findings, ...file.findings], core.policies.chosen);

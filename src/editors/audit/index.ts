@@ -1,8 +1,9 @@
+import { basename } from "node:path";
 import type { Finding } from "../../detectors/finding.js";
 import { findSecrets } from "../../detectors/sensitive/index.js";
 import { artifactFindings } from "../../detectors/text/signatures.js";
 import type { Core } from "../../guard/core.js";
-import { evaluateSkill } from "../skill-verdict.js";
+import { judgeText } from "../../guard/scan.js";
 import { decide, type Verdict } from "../../guard/verdict.js";
 import { serverArtifact } from "../../rules/methods/artifacts.js";
 import type { Server } from "../servers.js";
@@ -72,7 +73,12 @@ function knownBad(core: Core, server: AuditedServer): Finding[] {
 
 /** Judges a skill's text as `scan` does, and looks for credentials in it. */
 export async function auditSkill(core: Core, { path }: SkillFile, text: string): Promise<Verdict> {
-  const { findings } = await evaluateSkill(core, text, path);
+  const { findings } = await judgeText(
+    core,
+    text,
+    { source: "other", trustLevel: "mixed" },
+    { skillFile: basename(path) },
+  );
   const secrets = findSecrets(text)
     .filter(({ kind }) => !KNOWN_BY_LABEL.has(kind))
     .map(({ kind, start, end }): Finding => ({

@@ -14,6 +14,7 @@ import type { Passages } from "../../guard/memory/passages.js";
 import { SharedMemory } from "../../guard/memory/shared-memory.js";
 import { plainJson } from "../../guard/plain-json.js";
 import type { EvaluationResponse } from "../../guard/response.js";
+import { alertOn } from "../../guard/responses/carry-out.js";
 import { type Enforced, Enforcer } from "../../guard/session/enforcer.js";
 import { type Reading, SessionEngine } from "../../guard/session/engine.js";
 import { serverArtifact } from "../../rules/methods/artifacts.js";
@@ -94,13 +95,20 @@ export class Gate {
     [this.#core, this.server, this.ledger, this.mode] = [core, server, ledger, mode];
     const policy = core.policies.chosen;
     this.#memory = new SharedMemory({ server, taints: ledger, passages }, run, policy);
-    this.#session = new SessionEngine(core, { policy, mode, memory: this.#memory });
+    this.#session = new SessionEngine(core, { policy, mode, server, memory: this.#memory });
     this.#enforcer = new Enforcer(core, this.#session, {
       name: "gateway",
       server,
       onVerdict: (verdict, tool) => void this.#log(verdict, tool),
     });
-    this.#board = new PinBoard(core, server, ledger, (response, name) => this.#log(response, name));
+    this.#board = new PinBoard(core, server, ledger, async (response, tool, status) => {
+      const verdict = this.#log(response, tool);
+      await alertOn(isHidden(status) ? say.heldDrift(verdict, status) : verdict, policy, {
+        alerts: core.alerts,
+        server,
+        tool,
+      });
+    });
     this.#known = artifactFindings(core.inspectText.rules, serverArtifact(launch), "input.server");
   }
 

@@ -2,6 +2,7 @@ import type { Finding } from "../../detectors/finding.js";
 import { isPlainName } from "../../detectors/mcp/tool.js";
 import { detailsOf } from "../../guard/inbox/quoting.js";
 import { groundsOf } from "../../guard/enforcement.js";
+import type { EvaluationResponse } from "../../guard/response.js";
 import type { Enforced } from "../../guard/session/enforcer.js";
 import { stops } from "../../surface/index.js";
 import { isHeld, isHidden, type Kind, type Version } from "../pins/pin.js";
@@ -62,6 +63,15 @@ export function standingFindings(tool: string, version: Version | undefined, isL
   return version && isListed
     ? []
     : finding("unlisted", "medium", `The server does not list ${nameOf("tool", tool)}.`);
+}
+
+/** A definition's verdict as an alert tells it. A change can hide a tool though nothing in the new definition is suspect. */
+export function heldDrift(verdict: EvaluationResponse, status: Version["status"]): EvaluationResponse {
+  const reasons = [
+    `A definition that the server lists is ${status}, and hidden from the agent. See \`bartizan tools list\`.`,
+    ...verdict.reasons,
+  ];
+  return { ...verdict, decision: "block", riskCodes: ["TOOL_NOT_APPROVED", ...verdict.riskCodes], reasons };
 }
 
 export const DEFINITION_WARNING =

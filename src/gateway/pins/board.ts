@@ -50,7 +50,7 @@ export class PinBoard {
     private readonly core: Core,
     private readonly server: string,
     private readonly ledger: Ledger,
-    private readonly onVerdict: (response: EvaluationResponse, name: string) => void,
+    private readonly onVerdict: (response: EvaluationResponse, name: string, status: Status) => Promise<void>,
   ) {}
 
   /** The version that this connection last saw, as of the last `see` or `refresh`. */
@@ -134,7 +134,7 @@ export class PinBoard {
 
   async #settle(listing?: Listing): Promise<void> {
     const listed = listing?.kind === "tool" && listing.isComplete ? listing.names : undefined;
-    let verdicts: [EvaluationResponse, string][] = [];
+    let verdicts: [EvaluationResponse, string, Status][] = [];
     await this.#update(async () => {
       this.#forgetEvicted(listing);
       const unjudged = [...this.#seen.values()].filter(({ kind, name }) => !this.versionOf(kind, name));
@@ -158,7 +158,7 @@ export class PinBoard {
         if (!isPinned || (kind === "tool" && isKnownServer))
           events.push(eventOf("drift", this.server, pin, version));
         pins.set(keyOf(pin), withVersion(pin, isPinned ? { ...version, findings: [] } : version));
-        if (kind !== "resource" || !isPinned) verdicts.push([response, name]);
+        if (kind !== "resource" || !isPinned) verdicts.push([response, name, version.status]);
       }
       for (const [key, pin] of listed ? this.#pins : []) {
         if (pin.kind !== "tool" || pin.isGone !== listed?.has(pin.name)) continue;
@@ -171,7 +171,7 @@ export class PinBoard {
         listing && overLimit(this.#pins.values(), listing.kind, listing.names, listing.isComplete);
       return { pins: [...pins.values()], events, evicted };
     });
-    for (const [response, name] of verdicts) this.onVerdict(response, name);
+    for (const verdict of verdicts) await this.onVerdict(...verdict);
   }
 
   /** Pinning again what another proxy evicted would have the two take turns for ever. */

@@ -63,6 +63,11 @@ export class EncryptedLog {
     private readonly onDrop?: (lines: readonly Line[]) => void,
   ) {}
 
+  /** Whether lines were ever deleted to make room. */
+  get hasDropped(): boolean {
+    return (this.#list()[0]?.number ?? 0) > 0;
+  }
+
   /** One write in append mode, so that the lines of parallel processes do not mix. */
   add(records: readonly { readonly tag?: string; readonly text: string }[]): void {
     if (records.length === 0) return;

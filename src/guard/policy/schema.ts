@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { RISK_CODES } from "../../detectors/codes.js";
 import { SOURCES } from "../../detectors/subject.js";
 import { RESPONSE_KINDS } from "../responses/kinds.js";
 
@@ -60,6 +61,15 @@ const responses = z.strictObject({
         .url({ protocol: /^https?$/, error: "expected an http or https URL" })
         .refine((url) => !/^[^/]*\/\/[^/]*@/.test(url), "must not hold credentials"),
       secretEnv: text.default("BARTIZAN_WEBHOOK_SECRET"),
+      format: keyword.pipe(z.enum(["standard", "slack"])).default("standard"),
+      decisions: z.array(keyword.pipe(z.enum(["review", "block"]))).optional(),
+      codes: z
+        .array(
+          text
+            .toUpperCase()
+            .pipe(z.enum(Object.keys(RISK_CODES), "expected a risk code, such as PROMPT_INJECTION")),
+        )
+        .optional(),
     })
     .optional(),
   rateLimit: z

@@ -5,9 +5,18 @@ import type { Mode } from "../envelope.js";
 export const RESPONSE_KINDS = ["block", "redact", "review", "quarantine", "rate_limit", "alert"] as const;
 export type ResponseKind = (typeof RESPONSE_KINDS)[number];
 
+export interface Webhook {
+  readonly url: string;
+  readonly secretEnv: string;
+  readonly format: "standard" | "slack";
+  /** Which verdicts alert. With neither of these, every block does, and whatever a rule asks an alert for. */
+  readonly decisions?: readonly ("allow" | "review" | "block")[];
+  readonly codes?: readonly string[];
+}
+
 export interface ResponseTerms {
   readonly carryOut: readonly ResponseKind[];
-  readonly webhook?: { readonly url: string; readonly secretEnv: string };
+  readonly webhook?: Webhook;
   /** What `rate_limit_source` allows, and for how long after the match. */
   readonly rateLimit: { readonly callsPerMinute: number; readonly minutes: number };
 }

@@ -27,6 +27,8 @@ export interface EngineOptions extends RunOptions {
   readonly attributes?: JsonObject;
   /** The whole run in this process, if absent. A memory that is given has the run's options already. */
   readonly memory?: Memory;
+  /** The MCP server that it stands before, for alerts to name. */
+  readonly server?: string;
   /** Set for a run that is given whole, whose steps carry their own times. */
   readonly isRecorded?: boolean;
 }
@@ -76,6 +78,7 @@ interface Request {
 export class SessionEngine {
   readonly policy: Policy;
   readonly #mode: Mode;
+  readonly #server: string | undefined;
   readonly #memory: Memory;
   readonly #rules: RunRules;
   readonly #restraints: Restraints;
@@ -86,9 +89,9 @@ export class SessionEngine {
 
   constructor(
     private readonly core: Core,
-    { policy, mode, attributes, memory, isRecorded = false, ...run }: EngineOptions,
+    { policy, mode, attributes, memory, server, isRecorded = false, ...run }: EngineOptions,
   ) {
-    [this.policy, this.#mode] = [policy, mode];
+    [this.policy, this.#mode, this.#server] = [policy, mode, server];
     this.#memory = memory ?? new ProcessMemory(run, policy);
     this.#rules = new RunRules(core, policy, { isLive: !isRecorded, attributes });
     this.#restraints = new Restraints(policy.responses, (restraint) => memory?.keepRestraint?.(restraint));
@@ -276,6 +279,8 @@ export class SessionEngine {
   #conclude(findings: readonly Finding[], request: Request, reader: Reader): Promise<EvaluationResponse> {
     const { tool, redacts } = request;
     return carryOut(this.#respond(findings, request, reader), this.policy, {
+      alerts: this.core.alerts,
+      server: this.#server,
       restraints: this.#restraints,
       tool,
       redacts,

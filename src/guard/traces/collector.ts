@@ -223,7 +223,11 @@ export class TraceCollector {
       .join();
     if (told !== (trace.told ?? (isPartial ? "" : undefined))) {
       trace.told = told;
-      await this.onVerdict({ traceId, owner, response: await carryOut(response, policy) });
+      await this.onVerdict({
+        traceId,
+        owner,
+        response: await carryOut(response, policy, { alerts: core.alerts }),
+      });
     }
     await breathe();
   }

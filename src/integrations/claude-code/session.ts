@@ -11,6 +11,7 @@ import { providerOf } from "../../guard/provider-flags.js";
 import type { EvaluationResponse } from "../../guard/response.js";
 import { Enforcer } from "../../guard/session/enforcer.js";
 import { type Reading, SessionEngine } from "../../guard/session/engine.js";
+import { durableAlerts } from "../../store/alerts.js";
 import { localInbox } from "../../store/inbox.js";
 import { VerdictSpool } from "../../store/spool.js";
 import type { HookEvent, HookReply, PromptEvent, ToolEvent } from "./events.js";
@@ -112,6 +113,7 @@ export class HookSession {
     const core = {
       ...(await loadCore({ policy: choice, rules, provider: await providerOf(this.options) })),
       inbox: localInbox(env),
+      alerts: durableAlerts(env),
     };
     const policy = core.policies.chosen;
     const memory = new FileMemory(this.folder, { coding: { folder: project } }, policy);

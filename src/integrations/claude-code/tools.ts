@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { JsonObject, ToolCall } from "../../detectors/inputs.js";
 import type { TextSubject } from "../../detectors/subject.js";
 import { isAgentFile } from "../../detectors/text/channel.js";
@@ -63,9 +63,9 @@ function originOf({
   tool,
   input: { file_path: path },
   cwd,
-}: ToolEvent): Pick<TextSubject, "source" | "trust"> {
+}: ToolEvent): Pick<TextSubject, "source" | "trust" | "skillFile"> {
   if (tool === "Read" && typeof path === "string" && isAgentFile(resolve(cwd, path)))
-    return { source: "other", trust: "mixed" };
+    return { source: "other", trust: "mixed", skillFile: basename(path) };
   const source = tool === "Read" ? "document" : tool === "WebFetch" ? "retrieved_webpage" : "tool_result";
   return { source, trust: "untrusted" };
 }
