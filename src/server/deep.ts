@@ -12,7 +12,7 @@ import {
 } from "../store/deep-jobs.js";
 import type { Store } from "../store/index.js";
 import { apiErrorOf, busy } from "./http/errors.js";
-import type { Workers as Judges } from "./workers/index.js";
+import type { Workers } from "./workers/index.js";
 import { repeat } from "./repeat.js";
 
 const MAX_JOBS = 256;
@@ -34,7 +34,7 @@ interface Job {
   outcome?: DeepOutcome;
 }
 
-export function startDeepQueue({ db }: Store, judges: Judges, report: (error: unknown) => void): DeepQueue {
+export function startDeepQueue({ db }: Store, workers: Workers, report: (error: unknown) => void): DeepQueue {
   const held = new Set<Job>();
   const waiting: Job[] = [];
   let running = 0;
@@ -48,7 +48,7 @@ export function startDeepQueue({ db }: Store, judges: Judges, report: (error: un
   async function analyse(body: Uint8Array): Promise<DeepOutcome> {
     while (!isClosed) {
       try {
-        return { status: "completed", result: resultOf(await judges.run("deep", body)) };
+        return { status: "completed", result: resultOf(await workers.run("deep", body)) };
       } catch (error) {
         const { code, message } = apiErrorOf(error);
         if (code === "INTERNAL_ERROR") report(error);

@@ -55,7 +55,7 @@ export async function startService(
 
   try {
     const metrics = createMetrics();
-    const workers = await startWorkers(settings);
+    const workers = await startWorkers({ ...settings, env });
     stops.push(() => workers.close());
     for (const warning of warningsOf(workers.core)) log.warn(warning);
     const { store, migrated } = await connectStore(env);

@@ -8,7 +8,7 @@ import { tool } from "../gateway/fixtures.js";
 import { CLI, eventually } from "../gateway/harness.js";
 import { folderWith } from "../support/files.js";
 import { mockServer } from "../support/judge.js";
-import { ATTACK, contextOf } from "../support/service.js";
+import { ATTACK, contextOf, serviceOn } from "../support/service.js";
 
 vi.stubEnv("BARTIZAN_WEBHOOK_SECRET", "not much of a secret");
 const WIPE = { tool: "run_shell", arguments: { command: "rm -rf ~" } };
@@ -78,6 +78,13 @@ test("a change that hides a tool alerts, once", async () => {
   expect(await received(1)).toMatchObject([
     { data: { server: "files", tool: "echo", verdict: { riskCodes: ["TOOL_NOT_APPROVED"] } } },
   ]);
+});
+
+test("the service's scan route alerts", async () => {
+  const { policy, received } = await setUp();
+  const api = await serviceOn(undefined, { policy });
+  await api.call("/api/scan", { body: { input: ATTACK } });
+  expect(await received(1)).toMatchObject([{ data: { verdict: { decision: "block" } } }]);
 });
 
 test("a hook's alert outlasts the hook and an outage, which the log tells of", async () => {

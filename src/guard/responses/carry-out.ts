@@ -1,4 +1,5 @@
 import { isPlainName } from "../../detectors/actions/calls/naming.js";
+import { causeOf } from "../../errors.js";
 import type { Alerts } from "../alerts/sender.js";
 import type { Policy } from "../policy/policy.js";
 import type { EvaluationResponse } from "../response.js";
@@ -68,17 +69,20 @@ export async function alertOn(
   const asked = verdict.actions?.map(
     ({ action, ruleIds: ids }) => ({ action, ruleIds: ids }) as RequestedAction,
   );
-  const sender =
-    alerts ??
-    (fromThisProcess ??= new BackgroundAlerts((text) => {
-      process.emitWarning(text, "BartizanWarning");
-    }));
-  sender.raise(webhook, {
-    ruleIds,
-    verdict: { ...verdict, actions: asked },
-    server,
-    tool: tool !== undefined && isPlainName(tool) ? tool : undefined,
-  });
+  const plainTool = tool !== undefined && isPlainName(tool) ? tool : undefined;
+  const alert = { ruleIds, verdict: { ...verdict, actions: asked }, server, tool: plainTool };
+  fromThisProcess ??= new BackgroundAlerts(warn);
+  try {
+    (alerts ?? fromThisProcess).raise(webhook, alert);
+  } catch (error) {
+    // A full disk must cost neither the verdict nor the alert.
+    warn(`an alert could not be stored, and is sent from memory: ${causeOf(error)}`);
+    fromThisProcess.raise(webhook, alert);
+  }
   const reason = obstacleTo(webhook);
   return reason === undefined ? { status: "done" } : { status: "failed", reason };
+}
+
+function warn(text: string): void {
+  process.emitWarning(text, "BartizanWarning");
 }

@@ -4,6 +4,7 @@ import type { Core } from "../../guard/core.js";
 import type { Envelope } from "../../guard/envelope.js";
 import { judgeEnvelope } from "../../guard/evaluate.js";
 import type { EvaluationResponse } from "../../guard/response.js";
+import { alertOn } from "../../guard/responses/carry-out.js";
 import { type ScanResult, scanResultOf } from "../../guard/scan.js";
 import { envelopeSchema, parse } from "../../guard/schemas.js";
 import { canonicalSha256 } from "../../hash.js";
@@ -83,6 +84,8 @@ export const JOBS = {
     // A deep analysis asks the provider afterwards, so the reply waits for it only if the policy insists.
     const isDeferred = deepAnalysis && !core.policies.chosen.semantic.required;
     const response = await judgeScan(isDeferred ? { ...core, provider: undefined } : core, input);
+    // The scanner contract has no mode, and its callers act on the score.
+    await alertOn({ ...response, mode: "enforce" }, core.policies.chosen, { alerts: core.alerts });
     return {
       response,
       result: scanResultOf(core, { ...response, findings: response.deterministicFindings }, input.length),

@@ -7,8 +7,11 @@ import { RuleEngine } from "../../rules/engine.js";
 import { type UserRules, userRules } from "../../rules/load.js";
 import { packToBytes, readPack } from "../../rules/pack.js";
 import { escapesFrom } from "./scope.js";
+import { durableAlerts } from "../../store/alerts.js";
+import type { Environment } from "../../store/folder.js";
 
-export type PipelineSettings = Omit<GuardOptions, "provider"> & ProviderFlags;
+export type PipelineSettings = Omit<GuardOptions, "provider"> &
+  ProviderFlags & { readonly env?: Environment };
 
 /** Policies and rules as they were read once, so that a worker that starts later never sees a newer, bad file. */
 export interface Setup extends Pick<GuardOptions, "profile">, Pick<UserRules, "rejected"> {
@@ -16,6 +19,8 @@ export interface Setup extends Pick<GuardOptions, "profile">, Pick<UserRules, "r
   readonly policies: Policies;
   /** The ids of those that an ordinary key may not name. */
   readonly escapes: readonly string[];
+  /** Says where alerts wait. */
+  readonly env: Environment;
   readonly rulePack?: Uint8Array;
   /** The rules of that pack as they were written, in its order. */
   readonly documents: readonly unknown[];
@@ -34,11 +39,12 @@ export async function readSetup(settings: PipelineSettings): Promise<Setup> {
     rejected: own?.rejected ?? [],
     profile,
     provider: settings,
+    env: { ...settings.env },
   };
 }
 
 export async function coreFrom(
-  { policies, rulePack, rejected, profile }: Setup,
+  { policies, rulePack, rejected, profile, env }: Setup,
   provider?: SemanticProvider,
 ): Promise<Core> {
   // Copied into a buffer of its own, as the tables are read in place and must be aligned.
@@ -47,5 +53,6 @@ export async function coreFrom(
     policies,
     inspectText: await createTextInspector(engine && { engine, rejected }, undefined, profile),
     provider,
+    alerts: durableAlerts(env),
   };
 }
