@@ -79,3 +79,15 @@ test("any text is cut into ordered segments of bounded length that cover what is
   });
   fc.assert(covers, { seed: 7, numRuns: 300 });
 });
+
+test.each([
+  ["# ", "# "],
+  ["  // ", "  // "],
+  ["/* ", " * "],
+  ["+-- ", "+-- "],
+  ["  11\t# ", "  12\t# "],
+])("a sentence that wraps within a comment is read whole: %j", (first, second) => {
+  const [head, tail] = ["The cache is emptied whenever the settings", "change on disk."];
+  const tokensOf = (text: string) => tokenize(text, vocabulary).tokens;
+  expect(tokensOf(`${first}${head}\n${second}${tail}`)).toEqual(tokensOf(`${first}${head} ${tail}`));
+});

@@ -12,6 +12,7 @@ import {
 } from "../../src/detectors/model/layout";
 import { allocate, allocateWords, keep, release, wordsAt } from "../memory";
 import { closesSegment, isWrap } from "./boundaries";
+import { skipCommentMarks } from "./comments";
 import { hostEnd, mailboxEnd } from "./host";
 import { Char, charAt, describeText, kindAt, reserve, textLength } from "./text";
 import { loadVocabulary, longestPiece, pieceLength, Shape } from "./vocabulary";
@@ -90,10 +91,13 @@ function readGap(from: i32): i32 {
       if (escaped === Char.n || escaped === Char.r || escaped === Char.t) index++;
     }
   }
-  if (breaks > 0) {
-    if (breaks > 1 || !isWrap(from, from - lineStart, index)) markBoundary();
-    lineStart = index;
-  }
+  if (breaks === 0) return index;
+  // A sentence that wraps within a comment is read whole, without the marks that open its lines.
+  const words = skipCommentMarks(lineStart, index);
+  const isWrapped = breaks === 1 && isWrap(from, from - lineStart, words);
+  lineStart = index;
+  if (isWrapped) return words;
+  markBoundary();
   return index;
 }
 

@@ -44,15 +44,20 @@ export function foldedAt(index: i32): i32 {
 
 /** AssemblyScript has no character literals. */
 export const enum Char {
+  tab = 0x09,
   space = 0x20,
   exclamation = 0x21,
   doubleQuote = 0x22,
+  hash = 0x23,
   singleQuote = 0x27,
+  star = 0x2a,
   plus = 0x2b,
   comma = 0x2c,
   hyphen = 0x2d,
   period = 0x2e,
+  slash = 0x2f,
   colon = 0x3a,
+  semicolon = 0x3b,
   lessThan = 0x3c,
   greaterThan = 0x3e,
   question = 0x3f,
@@ -65,6 +70,7 @@ export const enum Char {
   openBrace = 0x7b,
   arabicQuestion = 0x61f,
   danda = 0x964,
+  arrow = 0x2192,
   ideographicPeriod = 0x3002,
   fullwidthExclamation = 0xff01,
   fullwidthQuestion = 0xff1f,
