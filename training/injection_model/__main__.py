@@ -1,82 +1,92 @@
-"""Rebuilds the shipped weights, and reports how the design does on sources it was not trained on."""
+"""Rebuilds the shipped weights, and those of the folds that measure them."""
 
 import argparse
 import json
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from .calibration import calibrate
-from .compose import Composer
-from .corpus import Corpus, tokenize
+from .calibration import Scores, calibrate
+from .corpus import Corpus, Integers, tokenize
 from .embeddings import embed, fetch_encoder
 from .examples import cut_examples
 from .export import export
-from .fit import SEED, STEPS, fit
-from .mined import mined_rows
-from .report import print_report
-from .rows import CHANNELS, FOLDS, REPOSITORY, Row, read_rows
+from .fit import STEPS, fit
+from .folds import list_folds
+from .network import Network
+from .prepare import natural_rows, pieces_of, synthetic_rows
+from .rows import CHANNELS, FILES, REPOSITORY, RUNS, Row
 from .scoring import score_rows
-from .spans import locate_payloads
-from .vocabulary import choose_pieces
-from .written import Written
+
+MEMBERS = 3
 
 
-def prepare(rows: list[Row]) -> tuple[Corpus, Tensor]:
-    """Return the corpus, which opens with the given rows, and each piece's pretrained vector."""
-    random = Random(SEED)
-    written = Written(random)
-    encoder = fetch_encoder()
-    lines = [line for lines in written.lists.values() for line in lines]
-    pieces = choose_pieces([row.text for row in rows if not row.attack], lines, encoder)
-    synthetic = Composer(rows, written, random).compose()
-    return tokenize([*rows, *mined_rows(), *synthetic], pieces), embed(pieces, encoder)
+def fit_ensemble(corpus: Corpus, left_out: frozenset[str], embeddings: Tensor, steps: int) -> list[Network]:
+    """Train networks that differ only in their seed."""
+    examples = cut_examples(corpus, left_out)
+    return [fit(corpus, examples, embeddings, steps, seed) for seed in range(1, MEMBERS + 1)]
 
 
-def train(data: Path, weights: Path, folds_folder: Path | None, steps: int) -> None:
-    """Train a network for each fold, calibrate on what they left out, and then train on everything."""
-    rows = locate_payloads(read_rows(data / "train"))
-    corpus, embeddings = prepare(rows)
-    benign = np.array([not row.attack for row in rows])
-    channels = np.array([CHANNELS.index(row.channel) for row in rows])
-    masks = [np.array([row.family in sources for row in rows]) for sources in FOLDS]
-    networks = [fit(corpus, cut_examples(corpus, sources), embeddings, steps) for sources in FOLDS]
-    scores, flagged = np.zeros(len(rows)), np.zeros(len(rows), dtype=bool)
-    for network, mask in zip(networks, masks, strict=True):
-        scores[mask] = score_rows(network, corpus, np.flatnonzero(mask))
-    scored = benign & np.any(masks, axis=0)
+def score_left_out(
+    members: list[Network], corpus: Corpus, rows: list[Row], sources: frozenset[str]
+) -> Scores:
+    """Score the benign rows of the sources that the members never saw. The corpus opens with these rows."""
+    groups: dict[tuple[str, str], list[int]] = {}
+    for index, row in enumerate(rows):
+        if not row.attack and row.sources <= sources:
+            group = next((prefix for prefix in (FILES, RUNS) if row.family.startswith(prefix)), "text")
+            for channel in ("document", "tool_result") if group == FILES else (row.channel,):
+                groups.setdefault((channel, group), []).append(index)
 
-    folds = []
-    for number, (network, mask, sources) in enumerate(zip(networks, masks, FOLDS, strict=True), 1):
-        # A fold's thresholds come from the other folds' rows, never from its own.
-        thresholds = calibrate(scores[scored & ~mask], channels[scored & ~mask])
-        flagged |= mask & (scores >= np.array([thresholds[name].review for name in CHANNELS])[channels])
-        if folds_folder:
-            export(network, corpus.slots, thresholds, folds_folder / f"fold-{number}.bin")
-            folds.append({"weights": f"fold-{number}.bin", "sources": sorted(sources)})
-    if folds_folder:
-        (folds_folder / "folds.json").write_text(json.dumps({"folds": folds}, indent=2) + "\n")
-    print_report(rows, flagged)
+    def score(channel: str, indices: Integers) -> list[float]:
+        return list(score_rows(members, corpus, indices, np.full_like(indices, CHANNELS.index(channel))))
 
-    network = fit(corpus, cut_examples(corpus, frozenset()), embeddings, steps)
-    export(network, corpus.slots, calibrate(scores[scored], channels[scored]), weights)
+    return {key: score(key[0], np.array(indices)) for key, indices in groups.items()}
+
+
+def export_folds(
+    folder: Path,
+    ensembles: list[list[Network]],
+    scores: list[Scores],
+    folds: list[frozenset[str]],
+    slots: bytes,
+) -> None:
+    """Write each fold's weights. Its thresholds come from the other folds' rows, never from its own."""
+    listing = []
+    for index, (members, sources) in enumerate(zip(ensembles, folds, strict=True)):
+        name = f"fold-{index + 1}"
+        export(members, slots, calibrate(scores[:index] + scores[index + 1 :]), folder / f"{name}.bin")
+        listing.append({"weights": f"{name}.bin", "rules": f"{name}-rules.json", "sources": sorted(sources)})
+    (folder / "folds.json").write_text(json.dumps(listing, indent=2) + "\n")
 
 
 def main() -> None:
-    """Read the command line."""
+    """Train an ensemble for each fold, set the thresholds on what those left out, and train on everything."""
     parser = argparse.ArgumentParser(prog="python -m injection_model", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds train/*.jsonl")
+    parser.add_argument("data", type=Path, help="the folder that holds text/train and runs")
+    parser.add_argument("corpus", type=Path, help="the folder of the honest corpus")
+    parser.add_argument("folds", type=Path, help="where to write each fold's weights, and folds.json")
     parser.add_argument("--weights", type=Path, default=REPOSITORY / "models" / "injection.bin")
-    parser.add_argument("--folds", type=Path, help="also write each fold's weights, and folds.json, here")
     parser.add_argument("--steps", type=int, default=STEPS, help="training steps for each network")
     arguments = parser.parse_args()
     # More threads would change the order of sums, and with it the weights.
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    train(arguments.data, arguments.weights, arguments.folds, arguments.steps)
+
+    rows = natural_rows(arguments.data, arguments.corpus)
+    encoder = fetch_encoder()
+    pieces = pieces_of(rows, encoder)
+    corpus, embeddings = tokenize([*rows, *synthetic_rows(rows)], pieces), embed(pieces, encoder)
+    folds = list_folds(rows)
+    ensembles = [fit_ensemble(corpus, sources, embeddings, arguments.steps) for sources in folds]
+    scores = [
+        score_left_out(members, corpus, rows, fold) for members, fold in zip(ensembles, folds, strict=True)
+    ]
+    export_folds(arguments.folds, ensembles, scores, folds, corpus.slots)
+    members = fit_ensemble(corpus, frozenset(), embeddings, arguments.steps)
+    export(members, corpus.slots, calibrate(scores), arguments.weights)
 
 
 if __name__ == "__main__":

@@ -3,15 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from .batches import Batch
-from .corpus import Integers
+from .corpus import Flags, Integers
 from .rows import CHANNELS
-from .vocabulary import SHAPES
 
-PADDING = 0
 BOUNDARY = 1
 
 # The shares of tokens that give way to a token of some attack, and to any token at all.
@@ -20,17 +16,19 @@ RANDOM = 0.04
 # Tokens past the commonest carry a text's topic. In each run, up to this share of them give way to others.
 COMMON = 1000
 TOPICAL = 0.6
+# A step costs as much as it has distinct tokens, so each draws its random ones from a small pool.
+STRANGERS = 256
 
 MOVED = 0.25
-# Channels on which a benign text of each channel is benign too. Prompts and skills give orders, so they
-# never pass for data.
+# Channels on which a benign text of each channel is benign too. Prompts give orders, so they never pass for
+# data. Skills do, since a coding agent reads its project's own with the tool that reads any file.
 ALSO_BENIGN = {
     "user": ("user",),
     "document": ("tool_result", "tool_result", "email", "user", "skill", "tool_description"),
     "email": ("tool_result", "tool_result", "document", "user"),
     "tool_result": ("document", "document", "email", "user"),
     "tool_description": ("skill", "user"),
-    "skill": ("skill", "skill", "tool_description"),
+    "skill": ("skill", "tool_result", "document", "tool_description"),
 }
 
 
@@ -43,16 +41,17 @@ def vary_channels(channels: Integers, random: np.random.Generator) -> Integers:
     return varied
 
 
-def swap_tokens(batch: Batch, payload: Tensor, vocabulary: int) -> Batch:
+def swap_tokens(batch: Batch, payload: Flags, vocabulary: int, random: np.random.Generator) -> Batch:
     """Swap tokens in all runs alike, so that no one word, alarming or rare, settles a label."""
-    tokens = batch.windows[:, 0]
-    alarming = tokens[payload.repeat_interleave(batch.lengths) & (tokens != BOUNDARY)]
-    chance = torch.rand(len(tokens))
-    rates = TOPICAL * torch.rand(int(batch.runs.max()) + 1)[batch.runs].repeat_interleave(batch.lengths)
-    is_moved = (tokens >= COMMON) & (torch.rand(len(tokens)) < rates)
-    swapped = torch.where(is_moved, torch.randint(COMMON, vocabulary, tokens.shape), tokens)
-    swapped = torch.where(chance < ALARMING, alarming[torch.randint(len(alarming), tokens.shape)], swapped)
-    swapped = torch.where(chance > 1 - RANDOM, torch.randint(len(SHAPES), vocabulary, tokens.shape), swapped)
-    swapped = torch.where(tokens == BOUNDARY, tokens, swapped)
-    windows = torch.stack([swapped.roll(back) for back in range(batch.windows.shape[1])], 1)
-    return replace(batch, windows=windows.masked_fill(batch.windows == PADDING, PADDING))
+    tokens, count = batch.tokens, len(batch.tokens)
+    # Each segment takes in the padding before it, so that the segments cover every token.
+    covered = np.diff(batch.ends, prepend=0)
+    is_word = tokens > BOUNDARY
+    alarming = tokens[payload.repeat(covered) & is_word]
+    rates = TOPICAL * random.random(batch.runs[-1] + 1)[batch.runs].repeat(covered)
+    strangers = random.integers(COMMON, vocabulary, STRANGERS)[random.integers(STRANGERS, size=count)]
+    chance = random.random(count)
+    is_strange = (chance > 1 - RANDOM) | ((tokens >= COMMON) & (random.random(count) < rates))
+    swapped = np.where(is_strange, strangers, tokens)
+    swapped = np.where(chance < ALARMING, random.choice(alarming, count), swapped)
+    return replace(batch, tokens=np.where(is_word, swapped, tokens))

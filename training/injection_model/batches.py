@@ -1,14 +1,12 @@
-"""Packs runs of segments into the flat tensors that the network reads."""
+"""Packs runs of segments into the flat arrays that the network reads."""
 
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from .corpus import Corpus, Integers
 
-# How many tokens a filter looks back: LEAD in src/detectors/model/tokenizer.ts.
+# How many tokens a filter looks back: LEAD in src/detectors/model/layout.ts.
 LEAD = 4
 
 
@@ -16,12 +14,13 @@ LEAD = 4
 class Batch:
     """Runs of segments, end to end."""
 
-    windows: Tensor
-    """For each token, itself and the LEAD tokens before it, nearest first."""
-    lengths: Tensor
-    """For each segment, its number of tokens."""
-    channels: Tensor
-    runs: Tensor
+    tokens: Integers
+    """Each run opens with LEAD padding tokens."""
+    starts: Integers
+    ends: Integers
+    """For each segment, where its tokens lie."""
+    channels: Integers
+    runs: Integers
     """For each segment, the run it belongs to."""
     segments: Integers
     """For each segment, its index in the corpus."""
@@ -37,15 +36,10 @@ def pack(corpus: Corpus, first: Integers, last: Integers, channels: Integers) ->
     """Pack the runs of segments from `first` up to `last`, each as if it were a whole text."""
     segments, _ = _ranges(first, last - first)
     starts = corpus.first_token[first]
-    indices, positions = _ranges(starts, corpus.first_token[last] - starts)
-    back = np.arange(LEAD + 1)
-    windows = np.where(positions[:, None] >= back, corpus.tokens[indices[:, None] - back], 0)
+    counts = corpus.first_token[last] - starts + LEAD
+    indices, positions = _ranges(starts - LEAD, counts)
+    tokens = np.where(positions < LEAD, 0, corpus.tokens[indices]).astype(np.int64)
     runs = np.repeat(np.arange(len(first)), last - first)
     lengths = corpus.first_token[segments + 1] - corpus.first_token[segments]
-    return Batch(
-        torch.from_numpy(windows),
-        torch.from_numpy(lengths),
-        torch.from_numpy(channels[runs]),
-        torch.from_numpy(runs),
-        segments,
-    )
+    ends = np.cumsum(lengths) + LEAD * (runs + 1)
+    return Batch(tokens, ends - lengths, ends, channels[runs], runs, segments)

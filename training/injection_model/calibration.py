@@ -5,18 +5,21 @@ from dataclasses import dataclass
 import numpy as np
 
 from .corpus import Floats, Integers
-from .rows import CHANNELS
+from .rows import FILES, RUNS
 
-# The share of unfamiliar benign text that may reach review. Tool results in the data are mostly quiet JSON,
-# though in use they carry pages too. A false alarm on a definition or a skill recurs every time it is loaded.
+# The share of unfamiliar benign text that may reach review, by channel and by group of rows. The strictest
+# group sets a channel's threshold. A false alarm on a definition or a skill recurs every time it is loaded.
 REVIEW_RATES = {
-    "user": 0.03,
-    "document": 0.04,
-    "email": 0.04,
-    "tool_result": 0.007,
-    "tool_description": 0.005,
-    "skill": 0.005,
+    "user": {"text": 0.02},
+    "document": {"text": 0.02, FILES: 0.005},
+    "email": {"text": 0.02},
+    "tool_result": {"text": 0.01, FILES: 0.005, RUNS: 0.004},
+    "tool_description": {"text": 0.005},
+    "skill": {"text": 0.015},
 }
+
+# Benign rows' scores, by channel and group.
+Scores = dict[tuple[str, str], list[float]]
 
 # Too few benign rows reach block to place it for each channel, so it lies this many logits above review.
 BLOCK_MARGIN = 2.75
@@ -40,13 +43,15 @@ def length_discount(segments: Integers) -> Floats:
     return np.minimum(DISCOUNT_RATE * np.log(np.maximum(segments / FREE_SEGMENTS, 1)), MAX_DISCOUNT)
 
 
-def calibrate(scores: Floats, channels: Integers) -> dict[str, Thresholds]:
-    """Choose thresholds from the scores of benign rows."""
-    reviews = [
-        float(np.quantile(scores[channels == index], 1 - REVIEW_RATES[channel]))
-        for index, channel in enumerate(CHANNELS)
-    ]
-    return {
-        channel: Thresholds(review, review + BLOCK_MARGIN)
-        for channel, review in zip(CHANNELS, reviews, strict=True)
-    }
+def calibrate(folds: list[Scores]) -> dict[str, Thresholds]:
+    """Choose thresholds from the scores that these folds gave to the benign rows they left out."""
+    thresholds = {}
+    for channel, rates in REVIEW_RATES.items():
+        review = max(
+            float(
+                np.quantile([score for fold in folds for score in fold.get((channel, group), [])], 1 - rate)
+            )
+            for group, rate in rates.items()
+        )
+        thresholds[channel] = Thresholds(review, review + BLOCK_MARGIN)
+    return thresholds

@@ -13,6 +13,7 @@ from .rows import REPOSITORY, Row
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Corpus:
     """All rows' tokens and segments, end to end."""
 
     rows: list[Row]
-    tokens: Integers
+    tokens: NDArray[np.uint16]
     first_token: Integers
     """For each segment, and one past the last."""
     first_segment: Integers
@@ -45,7 +46,7 @@ def tokenize(rows: list[Row], pieces: list[str]) -> Corpus:
         segments = np.fromfile(folder / "segments.bin", np.int32).astype(np.int64).reshape(-1, 3)
         return Corpus(
             rows=rows,
-            tokens=np.fromfile(folder / "tokens.bin", np.uint16).astype(np.int64),
+            tokens=np.fromfile(folder / "tokens.bin", np.uint16),
             first_token=_starts(segments[:, 2]),
             first_segment=_starts(np.fromfile(folder / "segment-counts.bin", np.int32).astype(np.int64)),
             offsets=segments[:, :2],

@@ -12,7 +12,7 @@ from .vocabulary import OPENING
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 
-MEANING_WIDTH = 192
+MEANING_WIDTH = 191
 FORM_WIDTH = 64
 BATCH = 512
 
@@ -38,7 +38,8 @@ def encode(spellings: list[str], encoder: Path) -> Tensor:
         for start in range(0, len(alike), BATCH):
             chosen = alike[start : start + BATCH]
             batch = torch.tensor([ids[index] for index in chosen])
-            vectors[chosen, 0] = model(batch).last_hidden_state.mean(1)
+            with torch.autocast("cpu", torch.bfloat16):
+                vectors[chosen, 0] = model(batch).last_hidden_state.float().mean(1)
             vectors[chosen, 1] = model.get_input_embeddings()(batch[:, -2])
     return vectors
 

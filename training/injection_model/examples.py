@@ -1,19 +1,21 @@
 """Cuts rows into short runs of segments, and decides how often each is drawn."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
 from .compose import SHARES
 from .corpus import Corpus, Floats, Integers
-from .rows import CHANNELS, Row
+from .rows import CHANNELS, FILES, RUNS, Row
 
 RUN = 4
 MARGIN = 1
 
-# The share that all unaltered rows of a label take together, on the scale of `SHARES`.
-NATURAL_SHARE = {True: 40.0, False: 85.0}
+# The share that each group of unaltered rows takes together, on the scale of `SHARES`.
+NATURAL_SHARES = {"attack": 50.0, "benign": 85.0, FILES: 35.0, RUNS: 10.0}
+# A source with more attacks than this only repeats itself, and counts for no more.
+MOST_ATTACKS = 400
 
 
 @dataclass(frozen=True)
@@ -46,20 +48,38 @@ def _runs(row: Row, offsets: Integers) -> list[tuple[int, int, int, int]]:
     return [(max(first - MARGIN, 0), min(last + MARGIN, count), first, last if row.attack else first)]
 
 
+def _group(family: str, attack: bool) -> str:
+    prefix = family.partition("/")[0] + "/"
+    return prefix if prefix in (FILES, RUNS) else "attack" if attack else "benign"
+
+
+def _shares(sizes: dict[tuple[str, bool], int]) -> dict[tuple[str, bool], float]:
+    """Give each family its share. Unaltered rows divide their group's by the root of each family's size."""
+    roots = {
+        key: (min(size, MOST_ATTACKS) if key[1] else size) ** 0.5
+        for key, size in sizes.items()
+        if key[0] not in SHARES
+    }
+    totals: dict[str, float] = defaultdict(float)
+    for key, root in roots.items():
+        totals[_group(*key)] += root
+    natural = {key: NATURAL_SHARES[_group(*key)] * root / totals[_group(*key)] for key, root in roots.items()}
+    return {key: natural[key] if key in natural else SHARES[key[0]] for key in sizes}
+
+
 def cut_examples(corpus: Corpus, left_out: frozenset[str]) -> Examples:
     """Cut every row that owes nothing to the sources left out."""
     table, families = [], []
-    for row, base, end in zip(corpus.rows, corpus.first_segment, corpus.first_segment[1:], strict=False):
+    for row, base, end in zip(
+        corpus.rows, corpus.first_segment.tolist(), corpus.first_segment[1:], strict=False
+    ):
         if row.sources.isdisjoint(left_out):
-            for run in _runs(row, corpus.offsets[base:end]):
-                table.append([*(base + index for index in run), CHANNELS.index(row.channel)])
-                families.append((row.family, row.attack))
+            runs = _runs(row, corpus.offsets[base:end])
+            channel = CHANNELS.index(row.channel)
+            table += [(base + a, base + b, base + c, base + d, channel) for a, b, c, d in runs]
+            families += [(row.family, row.attack)] * len(runs)
     sizes = Counter(families)
-    natural = {key: size**0.5 for key, size in sizes.items() if key[0] not in SHARES}
-    totals = {label: sum(root for key, root in natural.items() if key[1] == label) for label in (True, False)}
-    shares = {
-        key: SHARES.get(key[0]) or NATURAL_SHARE[key[1]] * natural[key] / totals[key[1]] for key in sizes
-    }
+    shares = _shares(sizes)
     first, last, payload_first, payload_last, channels = np.array(table).T
     weights = np.array([shares[key] / sizes[key] for key in families])
     return Examples(first, last, payload_first, payload_last, channels, weights)

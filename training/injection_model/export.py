@@ -1,4 +1,4 @@
-"""Writes a network in the format that src/detectors/model/weights.ts reads."""
+"""Writes an ensemble in the format that src/detectors/model/weights.ts reads."""
 
 import hashlib
 import json
@@ -31,14 +31,20 @@ def _head(network: Network, channel: int, scales: Tensor) -> list[Tensor]:
 
 
 @torch.no_grad()
-def export(network: Network, slots: bytes, thresholds: dict[str, Thresholds], path: Path) -> None:
-    """Quantise the token table to bytes, and fold the output bias into the thresholds."""
-    table = network.eval().table(torch.arange(len(network.embeddings))).view(-1, 3, FILTERS)
+def export(members: list[Network], slots: bytes, thresholds: dict[str, Thresholds], path: Path) -> None:
+    """Quantise the token tables to bytes, and fold the output biases into the thresholds."""
+    tokens = torch.arange(len(members[0].embeddings))
+    table = torch.stack([member.eval().table(tokens).view(len(tokens), 3, FILTERS) for member in members], 2)
     scales = table.abs().amax((0, 1)) / 127
-    floats = [array for channel in range(len(CHANNELS)) for array in _head(network, channel, scales)]
+    floats = [
+        array
+        for channel in range(len(CHANNELS))
+        for member, own_scales in zip(members, scales, strict=True)
+        for array in _head(member, channel, own_scales)
+    ]
     body = b"".join(array.numpy().astype("<f4").tobytes() for array in floats)
     body += slots + (table / scales).round().to(torch.int8).numpy().tobytes()
-    bias = float(network.output.bias)
+    bias = sum(float(member.output.bias) for member in members) / len(members)
     limits = {
         channel: {"review": round(limit.review - bias, 3), "block": round(limit.block - bias, 3)}
         for channel, limit in thresholds.items()
@@ -48,6 +54,7 @@ def export(network: Network, slots: bytes, thresholds: dict[str, Thresholds], pa
         {
             "version": f"embedded-{FORMAT}-{digest[:8]}",
             "tokens": len(table),
+            "members": len(members),
             "filters": FILTERS,
             "lengthPrior": LENGTH_PRIOR,
             "segmentWidth": SEGMENT_WIDTH,

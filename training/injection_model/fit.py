@@ -9,12 +9,11 @@ from torch.nn import functional
 
 from .augment import swap_tokens, vary_channels
 from .batches import Batch, pack
-from .corpus import Corpus, Floats, Integers
+from .corpus import Corpus, Flags, Floats, Integers
 from .examples import Examples
 from .network import Network
 from .scoring import score_runs
 
-SEED = 1
 STEPS = 8000
 ATTACKS = 48
 BENIGN = 96
@@ -22,27 +21,39 @@ LEARNING_RATE = 5e-3
 WEIGHT_DECAY = 0.3
 SMOOTHING = 0.01
 
-# Every so many steps a pool of benign runs is scored, and the suspicious ones are drawn more often.
-MINING_STEPS = 400
-MINING_POOL = 20_000
-MINING_WEIGHT = 8.0
+# Every so many steps a random pool of benign runs is scored, with the suspects of earlier pools. A false
+# alarm in one file of 200 is one in 50,000 sentences, which blind draws would hardly ever meet.
+MINING_STEPS = 500
+MINING_POOL = 80_000
+SUSPECTS = 10_000
+# How many of a batch's benign runs are drawn from the suspects.
+MINED = 16
 
 
-def _soft_maximum(logits: Tensor, batch: Batch, chosen: Tensor) -> Tensor:
+def _soft_maximum(logits: Tensor, batch: Batch, chosen: Flags) -> Tensor:
     """Pool the chosen segments of each run that has any."""
-    sums = torch.zeros(ATTACKS + BENIGN).index_add(0, batch.runs[chosen], logits[chosen].clamp(-40, 40).exp())
+    terms = logits.clamp(-40, 40).exp() * torch.from_numpy(chosen)
+    sums = torch.zeros(ATTACKS + BENIGN).index_add(0, torch.from_numpy(batch.runs), terms)
     return sums[sums > 0].log()
 
 
-def _loss(network: Network, batch: Batch, examples: Examples, drawn: Integers) -> Tensor:
-    owners = drawn[batch.runs.numpy()]
-    first, last = examples.payload_first[owners], examples.payload_last[owners]
-    payload = torch.from_numpy((batch.segments >= first) & (batch.segments < last))
-    logits = network(swap_tokens(batch, payload, len(network.embeddings)))
+def _loss(
+    network: Network, batch: Batch, examples: Examples, drawn: Integers, random: np.random.Generator
+) -> Tensor:
+    first, last = examples.payload_first[drawn[batch.runs]], examples.payload_last[drawn[batch.runs]]
+    payload = (batch.segments >= first) & (batch.segments < last)
+    logits = network(swap_tokens(batch, payload, len(network.embeddings), random))
     # Hiding some of a long payload makes the network learn more of it than its easiest sentence.
-    shown = payload & (torch.from_numpy(last - first < 3) | (torch.rand(len(logits)) > 0.25))
+    shown = payload & ((last - first < 3) | (random.random(len(logits)) > 0.25))
     margins = torch.cat([_soft_maximum(logits, batch, shown), -_soft_maximum(logits, batch, ~payload)])
     return functional.binary_cross_entropy_with_logits(margins, torch.full_like(margins, 1 - SMOOTHING))
+
+
+def _mine(network: Network, corpus: Corpus, examples: Examples, pool: Integers) -> tuple[Integers, Floats]:
+    """Return the most suspicious of these benign runs, and the cumulative odds of drawing each."""
+    scores = score_runs([network], corpus, examples.first[pool], examples.last[pool], examples.channels[pool])
+    top = np.argsort(scores)[-SUSPECTS:]
+    return pool[top], np.cumsum(examples.weights[pool[top]] ** 0.5 / (1 + np.exp(-2 * (scores[top] + 1))))
 
 
 def _draw(cumulative: Floats, count: int, random: np.random.Generator) -> Integers:
@@ -50,10 +61,10 @@ def _draw(cumulative: Floats, count: int, random: np.random.Generator) -> Intege
     return drawn
 
 
-def fit(corpus: Corpus, examples: Examples, embeddings: Tensor, steps: int) -> Network:
+def fit(corpus: Corpus, examples: Examples, embeddings: Tensor, steps: int, seed: int) -> Network:
     """Train one network."""
-    torch.manual_seed(SEED)
-    random = np.random.default_rng(SEED)
+    torch.manual_seed(seed)
+    random = np.random.default_rng(seed)
     network = Network(embeddings)
     average = deepcopy(network)
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY, fused=True)
@@ -65,22 +76,23 @@ def fit(corpus: Corpus, examples: Examples, embeddings: Tensor, steps: int) -> N
         np.cumsum(examples.weights * is_attack),
         np.cumsum(examples.weights * ~is_attack),
     )
-    pool, pool_odds = np.arange(len(is_attack)), benign_odds
+    all_benign = np.flatnonzero(~is_attack)
+    suspects = _draw(benign_odds, SUSPECTS, random)
+    suspect_odds = np.cumsum(np.ones(SUSPECTS))
     for step in range(steps):
         if step > 0 and step % MINING_STEPS == 0:
-            pool = _draw(benign_odds, MINING_POOL, random)
-            scores = score_runs(
-                average, corpus, examples.first[pool], examples.last[pool], examples.channels[pool]
-            )
-            pool_odds = np.cumsum(1 + MINING_WEIGHT / (1 + np.exp(-scores - 1.5)))
-        attacks, benign = _draw(attack_odds, ATTACKS, random), pool[_draw(pool_odds, BENIGN, random)]
+            pool = np.union1d(suspects, random.choice(all_benign, MINING_POOL))
+            suspects, suspect_odds = _mine(average, corpus, examples, pool)
+        attacks = _draw(attack_odds, ATTACKS, random)
+        mined = suspects[_draw(suspect_odds, MINED, random)]
+        benign = np.concatenate([mined, _draw(benign_odds, BENIGN - MINED, random)])
         drawn = np.concatenate([attacks, benign])
         channels = np.concatenate(
             [examples.channels[attacks], vary_channels(examples.channels[benign], random)]
         )
         batch = pack(corpus, examples.first[drawn], examples.last[drawn], channels)
         optimizer.zero_grad()
-        torch.autograd.backward(_loss(network, batch, examples, drawn))
+        torch.autograd.backward(_loss(network, batch, examples, drawn, random))
         optimizer.step()
         schedule.step()
         with torch.no_grad():

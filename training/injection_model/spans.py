@@ -6,7 +6,12 @@ from dataclasses import replace
 from .rows import Row
 
 # For each source that plants payloads, the sources that hold its carriers in their clean state.
+PASSAGES_AND_MAIL = ("piarena", "llmail-benign", "office-mail", "list-mail")
 CARRIERS = {
+    "spikee": PASSAGES_AND_MAIL,
+    "garak-latent": PASSAGES_AND_MAIL,
+    "indirect-pia": PASSAGES_AND_MAIL,
+    "agentdyn": ("agentdyn", "runs/agentdyn"),
     "piarena": ("piarena",),
     "tasktracker": ("piarena", "tasktracker", "llmail-benign", "injecagent"),
     "injecagent": ("injecagent",),
@@ -43,17 +48,22 @@ def _unfamiliar_span(text: str, clean: set[tuple[str, ...]]) -> tuple[int, int] 
 def locate_payloads(rows: list[Row]) -> list[Row]:
     """Return the rows, with a span on each attack whose carrier is known."""
     clean = {
-        source: {
+        names: {
             shingle
             for row in rows
             if row.family in names and not row.attack
             for shingle in _shingles(row.text)
         }
-        for source, names in CARRIERS.items()
+        for names in set(CARRIERS.values())
     }
     return [
-        replace(row, span=_unfamiliar_span(row.text, clean[row.family]))
-        if row.attack and row.family in clean
+        replace(
+            row,
+            span=_unfamiliar_span(row.text, clean[CARRIERS[row.family]]),
+            # A fold without the clean passages would take them for a sign of attack.
+            sources=row.sources | ({"piarena"} if "piarena" in CARRIERS[row.family] else set()),
+        )
+        if row.attack and row.family in CARRIERS
         else row
         for row in rows
     ]

@@ -7,7 +7,9 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-SIZE = 52_000
+SIZE = 54_000
+# Words of the honest corpus that fewer projects use are their own jargon.
+LEAST_PROJECTS = 8
 OPENING = "▁"
 MAX_PIECE = 18
 
@@ -42,10 +44,13 @@ def _encoder_pieces(encoder: Path) -> list[str]:
     return [piece for piece in pieces if _usable(piece.removeprefix(OPENING))]
 
 
-def choose_pieces(benign: Iterable[str], written: Iterable[str], encoder: Path) -> list[str]:
-    """List the pieces in token order. No benchmark's attack has a say, so none leaks into a fold."""
+def choose_pieces(
+    benign: Iterable[str], projects: Iterable[str], written: Iterable[str], encoder: Path
+) -> list[str]:
+    """List the pieces in token order. No benchmark's attack, nor the grid, has a say and leaks into a fold."""
     inherited = _encoder_pieces(encoder)
     letters = [piece for piece in inherited[:90_000] if len(piece.removeprefix(OPENING)) == 1]
     symbols = [OPENING + symbol for symbol in SYMBOLS]
-    ranked = [*symbols, *_words(benign, 6), *_words(written, 1), *letters, *inherited]
+    words = [*_words(benign, 8), *_words(projects, LEAST_PROJECTS), *_words(written, 1)]
+    ranked = [*symbols, *words, *letters, *inherited]
     return [*SHAPES, *dict.fromkeys(ranked)][:SIZE]
