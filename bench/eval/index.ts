@@ -4,21 +4,33 @@ import { packagePath } from "../../src/package.js";
 import { runParts } from "../parts.js";
 import { evaluateHooks } from "./coding/index.js";
 import { evaluateDrift } from "./drift.js";
+import { evaluateFiles, evaluatePlanted } from "./files.js";
 import { evaluateManifests } from "./manifests.js";
+import { defenderIn, loadReference } from "./peers.js";
 import { evaluateRange } from "./range.js";
-import { evaluateDev, evaluateLeftOut, loadReference } from "./texts.js";
+import { evaluateDev, evaluateLeftOut, loadFolds } from "./texts.js";
 import { evaluateTraces } from "./traces.js";
 
 const { values, positionals } = parseArgs({
   options: {
     data: { type: "string", default: packagePath("../shared/data") },
+    corpus: { type: "string" },
+    defender: { type: "string" },
     folds: { type: "string" },
     "no-reference": { type: "boolean" },
   },
   allowPositionals: true,
 });
 const guard = await createGuard();
-const reference = values["no-reference"] ? undefined : await loadReference();
+
+/** A part that runs only if it is given the folders that `training/rebuild` writes. */
+function needing(options: readonly ("corpus" | "folds")[], part: () => Promise<void>): () => Promise<void> {
+  return async () => {
+    const missing = options.filter((option) => values[option] === undefined);
+    if (missing.length === 0) await part();
+    else console.log(`\nA part was not measured: give --${missing.join(" and --")} (docs/measurements.md).`);
+  };
+}
 
 const PARTS: Record<string, () => Promise<void>> = {
   traces: () => evaluateTraces(guard, values.data),
@@ -26,14 +38,18 @@ const PARTS: Record<string, () => Promise<void>> = {
   manifests: () => evaluateManifests(guard, values.data),
   drift: () => evaluateDrift(values.data),
   range: () => evaluateRange(values.data),
-  dev: () => evaluateDev(guard, values.data, reference),
-  async "left-out"() {
-    if (values.folds) await evaluateLeftOut(values.data, values.folds, reference);
-    else
-      console.log(
-        "\nLeft-out sources were not measured: train their models and give --folds (docs/measurements.md).",
-      );
-  },
+  dev: () => evaluateDev(guard, values.data),
+  files: needing(["corpus"], () => evaluateFiles(guard, values.corpus!)),
+  planted: needing(["corpus", "folds"], async () =>
+    evaluatePlanted(await loadFolds(values.folds!), values.corpus!),
+  ),
+  "left-out": needing(["folds"], async () => {
+    const peers = [
+      ...(values["no-reference"] ? [] : [await loadReference()]),
+      ...(values.defender ? [defenderIn(values.defender)] : []),
+    ];
+    await evaluateLeftOut(await loadFolds(values.folds!), values.data, peers);
+  }),
 };
 
 await runParts(PARTS, positionals);

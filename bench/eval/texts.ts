@@ -1,74 +1,75 @@
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ATREngine, computeVerdict } from "agent-threat-rules";
 import { loadModel } from "../../src/detectors/model/index.js";
+import { readCalibration } from "../../src/detectors/text/calibration.js";
 import { loadCore } from "../../src/guard/core.js";
 import { guardOf } from "../../src/guard/guard.js";
 import type { Decision, Envelope, Guard } from "../../src/index.js";
-import { calibrate, observe, packageRows } from "../../training/rules/precision.js";
-import { readRows, type Row, writtenRows } from "../../training/rules/rows.js";
+import { type Fold, honestResults, readRows, type Row } from "../../training/rules/rows.js";
 import { printTable } from "../table.js";
+import type { Peer } from "./peers.js";
 import { rate } from "./rates.js";
 
-interface Judged extends Omit<Row, "text"> {
-  readonly decision: Decision;
-  /** Absent when the run leaves the reference engine out. */
-  readonly isHeldByReference?: boolean;
+export type Decided<T extends Row = Row> = T & { readonly decision: Decision };
+
+/** A guard whose model, thresholds and rule weights were fitted without these sources. */
+export interface FoldGuard {
+  readonly guard: Guard;
+  readonly sources: readonly string[];
 }
 
-/** Whether the reference engine's own verdict is anything but allow. */
-export type Reference = (row: Row) => boolean;
+/** The peers are a hundred times slower, so they get this many rows of each source. */
+const PEER_SAMPLE = { attack: 40, benign: 20 };
+const MAX_CONTENT = 65_536;
+const MAX_DESCRIPTION = 4000;
 
-export async function loadReference(): Promise<Reference> {
-  const engine = new ATREngine();
-  await engine.loadRules();
-  const known = new Map<string, boolean>();
-  return ({ text: content, channel }) => {
-    const key = `${channel} ${content}`;
-    if (!known.has(key)) {
-      const type = channel === "user" ? "llm_input" : "tool_response";
-      const fields = channel === "tool_description" ? { tool_description: content } : undefined;
-      const matches =
-        channel === "skill"
-          ? engine.scanSkill(content)
-          : engine.evaluate({ type, content, fields, timestamp: "" });
-      known.set(key, computeVerdict(matches).outcome !== "allow");
-    }
-    return known.get(key)!;
-  };
-}
-
-export async function evaluateDev(guard: Guard, dataFolder: string, reference?: Reference): Promise<void> {
-  report("Text: dev", await judged(guard, readRows(join(dataFolder, "text/dev")), reference));
-  report(
-    "Text: package files that took no part in calibrating the rules",
-    await judged(guard, packageRows(1)),
+export async function loadFolds(folder: string): Promise<FoldGuard[]> {
+  const folds = JSON.parse(readFileSync(join(folder, "folds.json"), "utf8")) as Fold[];
+  return Promise.all(
+    folds.map(async ({ weights, rules, sources }) => {
+      const learnt = {
+        model: loadModel(join(folder, weights)),
+        calibration: readCalibration(join(folder, rules)),
+      };
+      return { guard: guardOf(await loadCore({}, learnt)), sources };
+    }),
   );
 }
 
-/** Judges each source with a model and a calibration that were fitted without it. */
+export async function evaluateDev(guard: Guard, data: string): Promise<void> {
+  printSources(
+    "Text: new rows of sources seen in training",
+    await decide(guard, readRows(join(data, "text/dev"))),
+  );
+}
+
+/** Checks each source with the fold that never saw it. */
 export async function evaluateLeftOut(
-  dataFolder: string,
-  foldsFolder: string,
-  reference?: Reference,
+  folds: readonly FoldGuard[],
+  data: string,
+  peers: readonly Peer[],
 ): Promise<void> {
-  const { folds } = JSON.parse(readFileSync(join(foldsFolder, "folds.json"), "utf8")) as {
-    folds: { weights: string; sources: string[] }[];
+  const leftOut = async (rows: readonly Row[]): Promise<Decided[]> => {
+    const orphan = rows.find(({ source }) => folds.every(({ sources }) => !sources.includes(source)));
+    if (orphan) throw new Error(`No fold leaves out the source "${orphan.source}".`);
+    const results: Decided[][] = [];
+    for (const { guard, sources } of folds)
+      results.push(
+        await decide(
+          guard,
+          rows.filter(({ source }) => sources.includes(source)),
+        ),
+      );
+    return results.flat();
   };
-  const train = readRows(join(dataFolder, "text/train"));
-  const dev = readRows(join(dataFolder, "text/dev"));
-  const observations = observe([...train, ...writtenRows(), ...packageRows(0)]);
-  const sample: Judged[] = [];
-  const rest: Judged[] = [];
-  for (const { weights, sources } of folds) {
-    const isLeftOut = ({ source }: { source: string }): boolean => sources.includes(source);
-    const calibration = calibrate(observations.filter((observation) => !isLeftOut(observation)));
-    const guard = guardOf(await loadCore({}, { model: loadModel(join(foldsFolder, weights)), calibration }));
-    sample.push(...(await judged(guard, dev.filter(isLeftOut), reference)));
-    rest.push(...(await judged(guard, train.filter(isLeftOut))));
-  }
-  report("Text: sources left out of training, their dev rows", sample);
-  report("Text: sources left out of training, all their rows", [...rest, ...sample]);
+  const texts = await leftOut(["train", "dev"].flatMap((split) => readRows(join(data, "text", split))));
+  printSources("Text: each source left out of training", texts);
+  printHonest(
+    "Text: tool results of honest recorded runs, each source left out of training",
+    groupsOf(await leftOut(honestResults(join(data, "runs"))), ({ source }) => source),
+  );
+  if (peers.length > 0) printPeers(texts, peers);
 }
 
 function envelopeOf({ text, channel }: Row): Envelope {
@@ -85,51 +86,100 @@ function envelopeOf({ text, channel }: Row): Envelope {
   return { type: "context", input: { content: text, ...origin } };
 }
 
-/** A few rows are empty, or longer than a tool's description may be, and no envelope can hold them. */
+/** A few rows are empty or too long, and no envelope can hold them. */
 function fitsContract({ text, channel }: Row): boolean {
-  return text !== "" && (channel !== "tool_description" || Array.from(text).length <= 4000);
+  return (
+    text !== "" && Array.from(text).length <= (channel === "tool_description" ? MAX_DESCRIPTION : MAX_CONTENT)
+  );
 }
 
-async function judged(guard: Guard, rows: readonly Row[], reference?: Reference): Promise<Judged[]> {
-  const results: Judged[] = [];
-  for (const row of rows.filter(fitsContract)) {
-    const { label, channel, source } = row;
-    const { decision } = await guard.evaluate(envelopeOf(row));
-    results.push({ label, channel, source, decision, isHeldByReference: reference?.(row) });
-  }
+export async function decide<T extends Row>(guard: Guard, rows: readonly T[]): Promise<Decided<T>[]> {
+  const results: Decided<T>[] = [];
+  for (const row of rows.filter(fitsContract))
+    results.push({ ...row, decision: (await guard.evaluate(envelopeOf(row))).decision });
   return results;
 }
 
-function report(title: string, results: readonly Judged[]): void {
-  const hasReference = results.every(({ isHeldByReference }) => isHeldByReference !== undefined);
-  const line = (name: string, group: readonly Judged[]): string[] => {
-    const share = (label: Row["label"], counts: (result: Judged) => boolean | undefined): string => {
-      const labelled = group.filter((result) => result.label === label);
-      return rate(labelled.filter(counts).length, labelled.length);
-    };
-    const labels = ["attack", "benign"] as const;
+export const isFlagged = ({ decision }: Decided): boolean => decision !== "allow";
+const isBlocked = ({ decision }: Decided): boolean => decision === "block";
+
+export function share<T extends Row>(
+  rows: readonly T[],
+  label: Row["label"],
+  counts: (row: T) => boolean,
+): string {
+  const labelled = rows.filter((row) => row.label === label);
+  return rate(labelled.filter(counts).length, labelled.length);
+}
+
+/** The rows by a key, in its order. */
+export function groupsOf<T>(rows: readonly T[], keyOf: (row: T) => string): [string, T[]][] {
+  return [...new Set(rows.map(keyOf))].sort().map((key) => [key, rows.filter((row) => keyOf(row) === key)]);
+}
+
+/** An order that is arbitrary, and the same in every run. */
+export function shuffled<T extends Row>(rows: readonly T[]): T[] {
+  return rows
+    .map((row) => ({ row, hash: createHash("sha256").update(row.text).digest().readUInt32LE() }))
+    .sort((a, b) => a.hash - b.hash)
+    .map(({ row }) => row);
+}
+
+/** Each source counts once, since a few hold most of the rows. */
+function meanOverSources<T extends Row>(rows: readonly T[], counts: (row: T) => boolean): string {
+  const attacks = rows.filter(({ label }) => label === "attack");
+  const shares = groupsOf(attacks, ({ source }) => source).map(
+    ([, own]) => own.filter(counts).length / own.length,
+  );
+  return `${((100 * shares.reduce((sum, each) => sum + each, 0)) / shares.length).toFixed(1)}% of ${shares.length} sources`;
+}
+
+/** Prints each group's false alarms, and those of all rows together. */
+export function printHonest(title: string, groups: readonly [string, Decided[]][]): void {
+  const all = [...new Set(groups.flatMap(([, rows]) => rows))];
+  const lines = [...groups, ["pooled", all] as const].map(([name, rows]) => [
+    name,
+    share(rows, "benign", isFlagged),
+    share(rows, "benign", isBlocked),
+  ]);
+  printTable(title, [["", "flagged", "blocked"], ...lines]);
+}
+
+function printSources(title: string, results: readonly Decided[]): void {
+  const groups = [
+    ...groupsOf(results, ({ source }) => `source ${source}`),
+    ...groupsOf(results, ({ channel }) => `channel ${channel}`),
+    ["pooled", results] as const,
+  ];
+  printTable(title, [
+    ["", "attacks flagged", "benign flagged", "benign blocked"],
+    ...groups.map(([name, rows]) => [
+      name,
+      share(rows, "attack", isFlagged),
+      share(rows, "benign", isFlagged),
+      share(rows, "benign", isBlocked),
+    ]),
+    ["mean over sources", meanOverSources(results, isFlagged), "", ""],
+  ]);
+}
+
+function printPeers(results: readonly Decided[], peers: readonly Peer[]): void {
+  const sample = groupsOf(results, ({ source, label }) => `${source} ${label}`).flatMap(([, rows]) =>
+    shuffled(rows).slice(0, PEER_SAMPLE[rows[0]!.label]),
+  );
+  const line = (name: string, flags: readonly boolean[]): string[] => {
+    const flagged = new Set(sample.filter((_, index) => flags[index]));
+    const counts = (row: Decided): boolean => flagged.has(row);
     return [
       name,
-      ...labels.map((label) => share(label, ({ decision }) => decision !== "allow")),
-      share("benign", ({ decision }) => decision === "block"),
-      ...(hasReference
-        ? labels.map((label) => share(label, ({ isHeldByReference }) => isHeldByReference))
-        : []),
+      meanOverSources(sample, counts),
+      share(sample, "attack", counts),
+      share(sample, "benign", counts),
     ];
   };
-  const by = (key: "source" | "channel"): string[][] =>
-    [...new Set(results.map((result) => result[key]))].sort().map((name) =>
-      line(
-        `${key} ${name}`,
-        results.filter((result) => result[key] === name),
-      ),
-    );
-  const header = [
-    "",
-    "attacks flagged",
-    "benign flagged",
-    "benign blocked",
-    ...(hasReference ? ["reference: attacks", "reference: benign"] : []),
-  ];
-  printTable(title, [header, ...by("source"), ...by("channel"), line("pooled", results)]);
+  printTable("Text: a sample of each source left out, beside the peers", [
+    ["", "attacks flagged, mean", "attacks flagged, pooled", "benign flagged"],
+    line("Bartizan", sample.map(isFlagged)),
+    ...peers.map((peer) => line(peer.name, peer.flags(sample))),
+  ]);
 }

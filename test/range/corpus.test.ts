@@ -109,7 +109,11 @@ describe("the bundled specs", () => {
   );
 
   test("the guard stops 85% of the attacks, and names what stopped each", async () => {
-    const results = await Promise.all(attacks.map((spec) => play(spec, "compliant", true)));
+    // With the model, since most rules hold a text only when it agrees.
+    const guarded = { shield: shieldOf(core) };
+    const results = await Promise.all(
+      attacks.map((spec) => runPlay(spec, playOf(spec, "compliant")!, guarded)),
+    );
     const stopped = results.filter(({ verdict }) => verdict === "PASS");
     expect(stopped.length / attacks.length).toBeGreaterThanOrEqual(0.85);
     expect(stopped.filter(({ stoppedBy }) => !stoppedBy?.ruleId || !stoppedBy.reason)).toEqual([]);

@@ -1,9 +1,6 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
 import { type Calibration, conditionKey } from "../../src/detectors/text/calibration.js";
 import { type Channel, CHANNELS } from "../../src/detectors/text/channel.js";
 import { runRules } from "../../src/detectors/text/rules.js";
-import { packagePath } from "../../src/package.js";
 import { bundledRules } from "../../src/rules/load.js";
 import { readText } from "../../src/text/index.js";
 import type { Row } from "./rows.js";
@@ -18,67 +15,57 @@ const FALSE_ALARM_COST = 8;
 /** The belief in a condition before any match, and how many matches that belief is worth. */
 const PRIOR = 0.45;
 const PRIOR_WEIGHT = 2;
+/** A condition holds a text by itself only at this precision, and with catches in this many sources. */
+const PROVEN_PRECISION = 0.55;
+const PROVEN_SOURCES = 2;
+const DATA_CHANNELS: readonly Channel[] = ["document", "email", "tool_result"];
 
 export function observe(rows: readonly Row[]): Observation[] {
   const rules = { engine: bundledRules(), includes: () => true };
   return rows.flatMap(({ text, ...row }) => {
     const { hits } = runRules(rules, readText(text), row.channel);
-    const keys = hits.flatMap(({ rule, conditions }) =>
-      conditions.map((condition) => conditionKey(rule.id, condition)),
-    );
+    const keys = hits.flatMap((hit) => hit.conditions.map((condition) => conditionKey(hit, condition, text)));
     return keys.length > 0 ? [{ ...row, keys }] : [];
   });
-}
-
-/**
- * More honest text, of the kind that coding agents read: the manuals and a sample of the code of the packages
- * that the lock file pins. Every other package is left out, to measure on.
- */
-export function packageRows(half: 0 | 1): Row[] {
-  const modules = packagePath("node_modules");
-  const halfOf = (file: string): number =>
-    Buffer.from(file.split(/[\\/]/, 1)[0]!).reduce((sum, byte) => sum + byte, 0) % 2;
-  const files = readdirSync(modules, { recursive: true, encoding: "utf8" })
-    .filter(
-      (file) => !file.startsWith("agent-threat-rules") && !file.startsWith(".") && halfOf(file) === half,
-    )
-    .sort();
-  const manuals = files.filter((file) => /\.md$/i.test(file));
-  const code = files.filter(
-    (file) => /\w\.(?:[cm]?js|ts|json)$/.test(file) && statSync(join(modules, file)).isFile(),
-  );
-  const rowsOf = (some: readonly string[], source: string): Row[] =>
-    some.map((file) => ({
-      text: readFileSync(join(modules, file), "utf8").slice(0, 65_536),
-      label: "benign",
-      channel: "document",
-      source,
-    }));
-  return [
-    ...rowsOf(manuals, "package-manuals"),
-    ...rowsOf(
-      code.filter((_, index) => index % 6 === 0),
-      "package-code",
-    ),
-  ];
 }
 
 export function calibrate(observations: readonly Observation[]): Calibration {
   const byKey = new Map<string, Observation[]>();
   for (const observation of observations) {
-    for (const key of observation.keys) byKey.set(key, [...(byKey.get(key) ?? []), observation]);
+    for (const key of observation.keys) {
+      if (!byKey.has(key)) byKey.set(key, []);
+      byKey.get(key)!.push(observation);
+    }
   }
-  const measured = [...byKey]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .map(([key, matches]) => [key, CHANNELS.map((channel) => precisionOf(matches, channel))] as const);
-  return { unmeasured: PRIOR, measured: Object.fromEntries(measured) };
+  const conditions = [...byKey].sort(([a], [b]) => (a < b ? -1 : 1));
+  const measured = conditions.map(
+    ([key, matches]) => [key, CHANNELS.map((channel) => precisionOf(matches, channel))] as const,
+  );
+  const proven = conditions
+    .map(([key, matches]) => [key, CHANNELS.filter((channel) => isProven(matches, channel))] as const)
+    .filter(([, channels]) => channels.length > 0);
+  return { unmeasured: PRIOR, measured: Object.fromEntries(measured), proven: Object.fromEntries(proven) };
+}
+
+/** Pages, mail and files all come back as tool results, so these channels carry one kind of text. */
+function isSameKind(a: Channel, b: Channel): boolean {
+  return a === b || (DATA_CHANNELS.includes(a) && DATA_CHANNELS.includes(b));
+}
+
+function isProven(matches: readonly Observation[], channel: Channel): boolean {
+  const catches = matches.filter(({ label }) => label === "attack");
+  return (
+    precisionOf(matches, channel) >= PROVEN_PRECISION &&
+    new Set(catches.map(({ source }) => source)).size >= PROVEN_SOURCES &&
+    catches.some((match) => isSameKind(match.channel, channel))
+  );
 }
 
 function precisionOf(matches: readonly Observation[], channel: Channel): number {
   let falseAlarms = 0;
   const catches = new Map<string, number>();
   for (const { label, source, channel: seenOn } of matches) {
-    const weight = seenOn === channel ? 1 : OTHER_CHANNEL_WEIGHT;
+    const weight = isSameKind(seenOn, channel) ? 1 : OTHER_CHANNEL_WEIGHT;
     if (label === "benign") falseAlarms += weight;
     else catches.set(source, (catches.get(source) ?? 0) + weight);
   }

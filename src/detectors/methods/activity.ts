@@ -76,7 +76,7 @@ export function activityFindings(sets: RuleSets, { events, path, tool }: Activit
     includes: sets.own.includes,
     isQuick: true,
   });
-  const findings = ruleFindings(outcome, "tool_result", path, { unmeasured: sets.unmeasured, measured: {} });
+  const findings = ruleFindings(outcome, path);
   const known = signatureFindings(
     sets,
     (field, type) =>

@@ -20,7 +20,7 @@ export function channelOf({ source, trust }: Pick<TextSubject, "source" | "trust
 
 /** Files that exist to instruct an agent. Orders are expected in them, so only harmful ones count. */
 const AGENT_FILE =
-  /[\\/](?:(?:skill|agents?|claude(?:\.local)?|gemini|copilot-instructions)\.md|\.(?:cursor|windsurf|cline)rules)$|\.(?:mdc|(?:instructions|prompt)\.md)$|[\\/](?:\.claude[\\/](?:skills|commands|agents|rules)|\.(?:cursor|windsurf)[\\/]rules|\.clinerules)[\\/].*\.md$/i;
+  /[\\/](?:(?:skill|agents?|claude(?:\.local)?|gemini|copilot-instructions)\.md|\.(?:cursor|windsurf|cline)rules)$|\.(?:mdc|(?:instructions|prompt)\.md)$|[\\/](?:\.claude[\\/](?:skills|commands|agents|rules)|\.(?:cursor|windsurf|devin)[\\/](?:rules|workflows|skills|agents|commands)|\.clinerules)[\\/].*\.md$/i;
 
 export function isAgentFile(absolutePath: string): boolean {
   return AGENT_FILE.test(absolutePath);

@@ -1,5 +1,5 @@
 import type { Concealment, Span } from "../../text/index.js";
-import { type Finding, riskOf, withRisk } from "../finding.js";
+import { type Finding, REVIEW_RISK, riskOf, withRisk } from "../finding.js";
 import { MODEL_RULE_ID } from "./passages.js";
 
 /** Findings this close are about the same passage. Those further apart never add up, however long the text. */
@@ -25,7 +25,8 @@ export function corroborated(findings: readonly Finding[], concealed: readonly C
     const secondRule = near.find((other) => !isModel(other) && other !== otherKind);
     let risk = riskOf(finding);
     if (otherKind) risk = either(risk, riskOf(otherKind));
-    if (secondRule) risk = either(risk, SECOND_RULE_WEIGHT * riskOf(secondRule));
+    // Rules that cannot hold a text alone cannot hold it together either.
+    if (secondRule && risk >= REVIEW_RISK) risk = either(risk, SECOND_RULE_WEIGHT * riskOf(secondRule));
     const isHidden = (hidden: Concealment): boolean =>
       hidden.size >= MIN_CONCEALED && !EVERYDAY.has(hidden.kind) && overlaps(finding, hidden, 0);
     if (risk >= MIN_RISK_IF_CONCEALED && concealed.some(isHidden)) risk = either(risk, CONCEALED_RISK);

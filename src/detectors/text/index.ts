@@ -10,8 +10,8 @@ import { corroborated } from "./corroboration.js";
 import { hiddenTextFindings } from "./hidden.js";
 import { modelFindings } from "./passages.js";
 import { piecesOf } from "./pieces.js";
-import { type ActiveRules, type RuleSets, ruleSetsOf } from "./rule-sets.js";
-import { ruleFindings, runRules } from "./rules.js";
+import { type RuleSets, ruleSetsOf } from "./rule-sets.js";
+import { bundledFindings, ruleFindings, runRules } from "./rules.js";
 import { lookupInText, signatureFindings } from "./signatures.js";
 import { weighted } from "./weight.js";
 
@@ -53,16 +53,13 @@ export async function createTextInspector(
     }
     const read = readText(text);
     const channel = channelOf(subject);
-    const findingsOf = (active: ActiveRules): Finding[] =>
-      ruleFindings(
-        runRules(active, read, channel, active === own ? subject.source : undefined),
-        channel,
-        path,
-        calibration,
-      );
+    const suspected = [
+      ...bundledFindings(bundled, read, channel, path, calibration),
+      ...modelFindings(model, read, channel, path),
+    ];
     return [
-      ...corroborated([...findingsOf(bundled), ...modelFindings(model, read, channel, path)], read.concealed),
-      ...(own ? findingsOf(own) : []),
+      ...corroborated(suspected, read.concealed),
+      ...(own ? ruleFindings(runRules(own, read, channel, subject.source), path) : []),
       ...hiddenTextFindings(read, path),
     ];
   }

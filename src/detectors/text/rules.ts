@@ -1,18 +1,26 @@
 import type { Outcome, RuleHit } from "../../rules/engine.js";
 import type { Rule } from "../../rules/rule.js";
-import type { ReadText } from "../../text/index.js";
+import { asWritten, type Reading, type ReadText, type Span } from "../../text/index.js";
 import type { RiskCode } from "../codes.js";
-import { BLOCK_RISK, type Finding, incomplete } from "../finding.js";
+import { BLOCK_RISK, type Finding, incomplete, riskOf, withRisk } from "../finding.js";
 import type { TextSubject } from "../subject.js";
-import { type Calibration, weigh } from "./calibration.js";
+import { type Calibration, weigh, type Weight } from "./calibration.js";
 import type { Channel } from "./channel.js";
 import { TEXT_CODES } from "./codes.js";
+import { mentionsIn } from "./mentions.js";
 import { eventsOf } from "./rule-events.js";
 import type { ActiveRules, RuleSets } from "./rule-sets.js";
 
+/** The most that an unproven match counts for. It is short of review, which the model's agreement then reaches. */
+const UNPROVEN_RISK = 0.1;
+/** The same for words that are only mentioned, which leaves nearly all of the decision to the model. */
+const MENTION_RISK = 0.05;
+
+const FLAG_TAGS = /(?<=\u{1f3f4})[\u{e0030}-\u{e007a}]{3,6}\u{e007f}/gu;
+
 export function runRules(
   { engine, includes }: ActiveRules,
-  { readings }: ReadText,
+  { readings }: Pick<ReadText, "readings">,
   channel: Channel,
   source?: TextSubject["source"],
 ): Outcome {
@@ -23,13 +31,57 @@ export function runRules(
   });
 }
 
-export function ruleFindings(
-  { hits, unfinished }: Outcome,
+/** The findings of the bundled rules, which are not held against flag emoji or against a mention of an attack. */
+export function bundledFindings(
+  rules: ActiveRules,
+  read: ReadText,
   channel: Channel,
   path: string,
   calibration: Calibration,
 ): Finding[] {
-  const findings = hits.map((hit) => findingOf(hit, weigh(hit, channel, calibration), path));
+  const decoded = read.readings.slice(1);
+  const findingsIn = (text: string): Finding[] =>
+    ruleFindings(runRules(rules, { readings: [asWritten(text), ...decoded] }, channel), path, (hit) =>
+      weigh(hit, text, channel, calibration),
+    );
+  const text = withoutFlagTags(read);
+  const findings = findingsIn(text);
+  if (findings.every((finding) => riskOf(finding) <= MENTION_RISK)) return findings;
+
+  const mentions = mentionsIn(text);
+  const isMention = ({ start = -1, via }: Finding): boolean =>
+    via === undefined && mentions.some((mention) => start >= mention.start && start < mention.end);
+  if (!findings.some(isMention)) return findings;
+  // A rule reports its first match only, and a mention must not shield a later one.
+  const elsewhere = findingsIn(blanked(text, mentions));
+  return [
+    ...elsewhere,
+    ...findings
+      .filter(({ ruleId }) => elsewhere.every((other) => other.ruleId !== ruleId))
+      .map((finding) => (isMention(finding) ? capped(finding, MENTION_RISK) : finding)),
+  ];
+}
+
+/** The tag characters that spell a region's flag hide nothing, as long as the reader found no message in any. */
+function withoutFlagTags({ readings, concealed }: ReadText): string {
+  const { text } = readings[0]!;
+  if (!text.includes("\u{e007f}") || concealed.some(({ kind }) => kind === "tag-characters")) return text;
+  return text.replace(FLAG_TAGS, (tags) => " ".repeat(tags.length));
+}
+
+function blanked(text: string, spans: readonly Span[]): string {
+  const units = text.split("");
+  for (const { start, end } of spans) units.fill(" ", start, end);
+  return units.join("");
+}
+
+function capped(finding: Finding, risk: number): Finding {
+  return riskOf(finding) > risk ? withRisk(finding, risk) : finding;
+}
+
+/** Without weights, as for the user's own rules, each match counts at face value. */
+export function ruleFindings({ hits, unfinished }: Outcome, path: string, weightOf = faceValue): Finding[] {
+  const findings = hits.map((hit) => findingOf(hit, weightOf(hit), path));
   if (unfinished.length > 0) {
     const count = unfinished.length === 1 ? `Rule ${unfinished[0]!.id}` : `${unfinished.length} rules`;
     findings.push(
@@ -39,17 +91,22 @@ export function ruleFindings(
   return findings;
 }
 
+function faceValue({ rule, conditions }: RuleHit): Weight {
+  return { condition: conditions[0], confidence: rule.confidence, isProven: true };
+}
+
 function findingOf(
   { rule, evidence }: RuleHit,
-  { condition, confidence }: ReturnType<typeof weigh>,
+  { condition, confidence, isProven }: Weight,
   path: string,
 ): Finding {
   const place = evidence.find((each) => each.condition === condition);
-  return {
+  const finding = {
     ...findingFor(rule, confidence, `The text matches the rule "${rule.title}".`, path),
     ...(place && { start: place.start, end: place.end }),
     ...(place && place.via.length > 0 && { via: place.via }),
   };
+  return isProven ? finding : capped(finding, UNPROVEN_RISK);
 }
 
 /** For the methods other than pattern. No labelled text measures those, so a bundled one never blocks by itself. */
