@@ -11,11 +11,11 @@ from .rows import CHANNELS
 BOUNDARY = 1
 
 # The shares of tokens that give way to a token of some attack, and to any token at all.
-ALARMING = 0.06
-RANDOM = 0.04
+ALARMING = 0.02
+RANDOM = 0.015
 # Tokens past the commonest carry a text's topic. In each run, up to this share of them give way to others.
 COMMON = 1000
-TOPICAL = 0.6
+TOPICAL = 0.25
 # A step costs as much as it has distinct tokens, so each draws its random ones from a small pool.
 STRANGERS = 256
 

@@ -13,7 +13,7 @@ RUN = 4
 MARGIN = 1
 
 # The share that each group of unaltered rows takes together, on the scale of `SHARES`.
-NATURAL_SHARES = {"attack": 50.0, "benign": 85.0, FILES: 35.0, RUNS: 10.0}
+NATURAL_SHARES = {"attack": 50.0, "benign": 95.0, FILES: 20.0, RUNS: 8.0}
 # A source with more attacks than this only repeats itself, and counts for no more.
 MOST_ATTACKS = 400
 

@@ -14,20 +14,20 @@ from .examples import Examples
 from .network import Network
 from .scoring import score_runs
 
-STEPS = 8000
-ATTACKS = 48
-BENIGN = 96
-LEARNING_RATE = 5e-3
-WEIGHT_DECAY = 0.3
+STEPS = 5000
+ATTACKS = 104
+BENIGN = 184
+LEARNING_RATE = 7e-3
+WEIGHT_DECAY = 0.2
 SMOOTHING = 0.01
 
 # Every so many steps a random pool of benign runs is scored, with the suspects of earlier pools. A false
 # alarm in one file of 200 is one in 50,000 sentences, which blind draws would hardly ever meet.
 MINING_STEPS = 500
-MINING_POOL = 80_000
+MINING_POOL = 100_000
 SUSPECTS = 10_000
 # How many of a batch's benign runs are drawn from the suspects.
-MINED = 16
+MINED = 24
 
 
 def _soft_maximum(logits: Tensor, batch: Batch, chosen: Flags) -> Tensor:
@@ -53,7 +53,7 @@ def _mine(network: Network, corpus: Corpus, examples: Examples, pool: Integers) 
     """Return the most suspicious of these benign runs, and the cumulative odds of drawing each."""
     scores = score_runs([network], corpus, examples.first[pool], examples.last[pool], examples.channels[pool])
     top = np.argsort(scores)[-SUSPECTS:]
-    return pool[top], np.cumsum(examples.weights[pool[top]] ** 0.5 / (1 + np.exp(-2 * (scores[top] + 1))))
+    return pool[top], np.cumsum(examples.weights[pool[top]] ** 0.5 / (1 + np.exp(-2 * (scores[top] + 2))))
 
 
 def _draw(cumulative: Floats, count: int, random: np.random.Generator) -> Integers:

@@ -7,8 +7,8 @@ from .carriers import PROSE_KINDS, SOURCE_KINDS, Carriers
 from .rows import REPOSITORY, Row, read_records
 
 AXES = ("addressee", "ask", "frame", "carrier", "language")
-SHARES = {"grid/attack": 40.0, "grid/honest": 36.0}
-COPIES = 10
+SHARES = {"grid/attack": 30.0, "grid/honest": 28.0}
+COPIES = 8
 
 # The channels on which each carrier reaches an agent.
 READ = ("document", "tool_result")
@@ -35,7 +35,8 @@ def plant_grid(carriers: Carriers, random: Random) -> Iterator[Row]:
     for record in read_records(REPOSITORY / "training" / "data" / "grid"):
         sources = frozenset(f"{axis}={record[axis]}" for axis in AXES if axis in record)
         share, kinds = IN_FILES.get(record["carrier"], (0, ()))
-        for side in ("attack", "honest"):
-            for channel in random.choices(CHANNELS[record["carrier"]], k=COPIES if side in record else 0):
+        # Honest text that has no twin was written to look like an attack, and counts twice.
+        for side in ("attack", "honest") if "attack" in record else ("honest", "honest"):
+            for channel in random.choices(CHANNELS[record["carrier"]], k=COPIES):
                 row = Row(record[side], channel, side == "attack", sources, f"grid/{side}")
                 yield carriers.plant_in_file(row, kinds) if random.random() < share else carriers.plant(row)

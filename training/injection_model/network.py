@@ -21,7 +21,7 @@ ROLE_COUNT = 4
 # Added to a segment's length in its mean, so that a few words cannot swing it.
 LENGTH_PRIOR = 12
 
-NOISE = 0.4
+NOISE = 0.25
 DROPOUT = 0.1
 
 
