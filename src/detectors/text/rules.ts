@@ -1,6 +1,6 @@
 import type { Outcome, RuleHit } from "../../rules/engine.js";
 import type { Rule } from "../../rules/rule.js";
-import { asWritten, type Reading, type ReadText, type Span } from "../../text/index.js";
+import { asWritten, type ReadText, type Span } from "../../text/index.js";
 import type { RiskCode } from "../codes.js";
 import { BLOCK_RISK, type Finding, incomplete, riskOf, withRisk } from "../finding.js";
 import type { TextSubject } from "../subject.js";
