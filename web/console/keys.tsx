@@ -150,6 +150,12 @@ function cellsOf(key: Key, isOwn: boolean, onStep: (step: Step) => void): Record
         <bdi>{name || "unnamed"}</bdi> {isOwn && <small>(you)</small>}
         <br />
         <code class="faint">{id}</code>
+        {policy !== null && (
+          <>
+            <br />
+            <small>policy {policy}</small>
+          </>
+        )}
       </div>
     ),
     State: (
@@ -161,7 +167,6 @@ function cellsOf(key: Key, isOwn: boolean, onStep: (step: Step) => void): Record
       credits === 0 ? <Badge word="block">0</Badge> : credits === null ? "unlimited" : numberOf(credits),
     Used: used === 0 ? 0 : <a href={linkTo("activity", { keyId: id, last: "30 days" })}>{numberOf(used)}</a>,
     Rate: rateLimit === null ? "default" : `${numberOf(rateLimit)}/min`,
-    Policy: policy ?? <span class="faint">not bound</span>,
     Created: timeOf(createdAt),
     Actions: revokedAt === null && (
       <div class="buttons">
