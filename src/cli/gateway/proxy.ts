@@ -13,6 +13,7 @@ import { sharedPassages } from "../../store/shared-passages.js";
 import { pruneVerdicts, upgradeVerdicts } from "../../store/verdicts.js";
 import { Exit } from "../exit.js";
 import { coreOf, type PipelineOptions } from "../options.js";
+import { followPolicies } from "../policy-reload.js";
 import { printable, printError } from "../terminal.js";
 import { invalid } from "./inputs.js";
 import { checkName, type TargetOptions, targetOf } from "./target.js";
@@ -46,8 +47,9 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
     void process.stderr.write(`bartizan ${server}: ${printable(text)}\n`);
   // A client that has closed the log is no reason to stop guarding.
   process.stderr.on("error", () => undefined);
-  const core = await coreOf(options);
+  const loaded = await coreOf(options);
   const store = await openStore();
+  const { core, stop: stopFollowing } = await followPolicies(loaded, options, report);
   const ledger = new StoreLedger(store, report);
   const account = accountKeyOf(server, target);
   const authorizer = account && new TokenKeeper(new Vault(store), account);
@@ -78,6 +80,7 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
     if (cause !== undefined) printError(cause);
     return cause === undefined ? Exit.clean : Exit.error;
   } finally {
+    await stopFollowing();
     await ledger.flush().catch((error: unknown) => {
       report(`the last verdicts were not saved: ${causeOf(error)}`);
     });

@@ -22,7 +22,7 @@ export class Restraints {
   private calls: number[] = [];
 
   constructor(
-    private readonly terms: ResponseTerms,
+    private readonly policy: { readonly responses: ResponseTerms },
     private readonly onImposed: (restraint: Restraint) => void,
   ) {}
 
@@ -45,7 +45,7 @@ export class Restraints {
 
   private apply({ action, ruleId, tool, time }: Restraint): boolean {
     if (action === "rate_limit_source") {
-      this.limit = { ruleId, until: time + this.terms.rateLimit.minutes * MINUTE_MS };
+      this.limit = { ruleId, until: time + this.policy.responses.rateLimit.minutes * MINUTE_MS };
     } else if (
       action === "quarantine_session" ||
       (action === "quarantine_artifact" && this.tools.size >= MAX_TOOLS)
@@ -73,7 +73,7 @@ export class Restraints {
     const now = Date.now();
     const held = this.quarantined(path, tool);
     if (held.length > 0 || !this.limit || now >= this.limit.until) return held;
-    const { callsPerMinute } = this.terms.rateLimit;
+    const { callsPerMinute } = this.policy.responses.rateLimit;
     this.calls = this.calls.filter((time) => time > now - MINUTE_MS);
     if (this.calls.length >= callsPerMinute) {
       const reason = `The session is limited to ${callsPerMinute} calls a minute since rule ${this.limit.ruleId} matched.`;

@@ -94,7 +94,7 @@ export class SessionEngine {
     [this.policy, this.#mode, this.#server] = [policy, mode, server];
     this.#memory = memory ?? new ProcessMemory(run, policy);
     this.#rules = new RunRules(core, policy, { isLive: !isRecorded, attributes });
-    this.#restraints = new Restraints(policy.responses, (restraint) => memory?.keepRestraint?.(restraint));
+    this.#restraints = new Restraints(policy, (restraint) => memory?.keepRestraint?.(restraint));
     const past = memory?.past?.(this.#rules.hasOwnSpanRules);
     if (!past) return;
     this.#rules.add(past.steps);
