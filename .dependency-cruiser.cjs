@@ -13,6 +13,7 @@ const layers = [
   "gateway",
   "editors",
   "range",
+  "tune",
   "integrations",
   "server",
   "cli",

@@ -1,6 +1,7 @@
 import type { RiskCode } from "../detectors/codes.js";
 import { BLOCK_RISK, type Finding, REVIEW_RISK, riskOf } from "../detectors/finding.js";
 import type { ResponseAction } from "../rules/actions.js";
+import { overrideFor, rescaled } from "./policy/overrides.js";
 import { type Occasion, type Policy, waiverFor } from "./policy/policy.js";
 import { optedKind } from "./responses/kinds.js";
 
@@ -10,7 +11,7 @@ export type RiskLevel = "none" | "low" | "medium" | "high";
 export interface JudgedFinding extends Omit<Finding, "response"> {
   /** What its rule asks for. */
   readonly actions?: readonly ResponseAction[];
-  /** Its place on the risk scale; 0 when waived. */
+  /** Its place on the risk scale, after the policy's overrides; 0 when waived. */
   readonly risk: number;
   /** The policy's reason for setting it aside. */
   readonly waived?: string;
@@ -34,7 +35,9 @@ export function decide(found: readonly Finding[], policy: Policy, occasion: Occa
     .map(({ response, ...finding }): JudgedFinding => {
       const waived = finding.waived ?? waiverFor(policy, finding, occasion)?.reason;
       if (waived !== undefined) return { ...finding, risk: 0, waived };
-      const risk = Math.round(1000 * riskOf(finding)) / 1000;
+      const given = Math.round(1000 * riskOf(finding)) / 1000;
+      const override = overrideFor(policy, finding, occasion);
+      const risk = override ? rescaled(given, override, policy.thresholds) : given;
       const isHeeded = response && (response.isOwn || risk >= policy.thresholds.review);
       return { ...finding, risk, ...(isHeeded && { actions: response.actions }) };
     })

@@ -2,6 +2,7 @@ import { type Finding, incomplete, riskOf } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
 import type { InspectText, TextSubject } from "../../detectors/subject.js";
 import { MODEL_RULE_ID } from "../../detectors/text/passages.js";
+import { isWaivable, lowestThreshold } from "../policy/overrides.js";
 import { isCurrent, type Policy, type Waiver } from "../policy/policy.js";
 import { callSha256, inRounds, passageOf, passageSha256 } from "./passage.js";
 
@@ -13,13 +14,6 @@ interface Core {
   readonly inbox?: { waivers(): Waiver[] };
 }
 
-/** These say what state the guard is in, and not that some passage is suspect. */
-const UNWAIVABLE = new Set(["CHECK_INCOMPLETE", "QUARANTINED", "CALL_RATE_LIMITED", "TOOL_NOT_APPROVED"]);
-
-export function isWaivable({ code }: Pick<Finding, "code">): boolean {
-  return !UNWAIVABLE.has(code);
-}
-
 /** Exceptions are read only once something is about to be held, so they cost honest traffic nothing and are never stale. */
 function waiversFor(findings: readonly Finding[], core: Core, policy: Policy): Waiver[] {
   if (!findings.some((finding) => mayHold(finding, policy))) return [];
@@ -27,8 +21,8 @@ function waiversFor(findings: readonly Finding[], core: Core, policy: Policy): W
   return all.filter((waiver) => waiver.passageSha256 !== undefined && isCurrent(waiver));
 }
 
-function mayHold(finding: Finding, { thresholds }: Policy): boolean {
-  return riskOf(finding) >= thresholds.review - 0.001 || finding.response?.isOwn === true;
+function mayHold(finding: Finding, policy: Policy): boolean {
+  return riskOf(finding) >= lowestThreshold(policy) - 0.001 || finding.response?.isOwn === true;
 }
 
 function waived(finding: Finding, sha256: string, waivers: readonly Waiver[]): Finding {

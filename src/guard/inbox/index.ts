@@ -13,8 +13,8 @@ import { dirname, join } from "node:path";
 import { decrypt, encrypt } from "../../encryption.js";
 import { BartizanError } from "../../errors.js";
 import { EncryptedLog } from "../memory/encrypted-log.js";
+import { isWaivable } from "../policy/overrides.js";
 import type { Waiver } from "../policy/policy.js";
-import { isWaivable } from "./exceptions.js";
 import type { Exception, Incident } from "./incident.js";
 
 export const INCIDENT_DAYS = 7;

@@ -16,11 +16,25 @@ export interface Waiver {
   readonly expires?: string;
 }
 
+export interface Thresholds {
+  readonly review: number;
+  readonly block: number;
+}
+
+/** Other thresholds, for the findings of one rule, about one tool, in texts from one source, or all of these. */
+export interface Override extends Partial<Thresholds> {
+  readonly ruleId?: string;
+  readonly tool?: string;
+  readonly source?: string;
+}
+
 export interface Policy extends Settings {
   readonly id: string;
   /** A hash of what the policy says, so comments and layout do not change it. */
   readonly version: string;
-  readonly thresholds: { readonly review: number; readonly block: number };
+  readonly thresholds: Thresholds;
+  /** Absent if there are none. */
+  readonly overrides?: readonly Override[];
   /** What to do about the optional semantic provider. */
   readonly semantic: {
     readonly required: boolean;
@@ -33,7 +47,7 @@ export interface Policy extends Settings {
   readonly waivers: readonly Waiver[];
 }
 
-/** What a waiver can know about the input, beyond the finding itself. */
+/** What a waiver or an override can know about the input, beyond the finding itself. */
 export interface Occasion {
   readonly inputSha256?: string;
   readonly source?: string;

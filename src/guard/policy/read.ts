@@ -85,8 +85,10 @@ export function readExceptions(path: string): Waiver[] {
 }
 
 function extended(base: Terms, document: PolicyDocument): Terms {
+  const overrides = [...(base.overrides ?? []), ...(document.overrides ?? [])];
   return {
     thresholds: { ...base.thresholds, ...document.thresholds },
+    ...(overrides.length > 0 && { overrides }),
     provenance: document.provenance ?? base.provenance,
     trustedDestinations: [...base.trustedDestinations, ...(document.trustedDestinations ?? [])],
     toolCapabilities: { ...base.toolCapabilities, ...document.toolCapabilities },

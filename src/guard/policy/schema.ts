@@ -46,6 +46,21 @@ const waiver = z
     );
   });
 
+const override = z
+  .strictObject({
+    ruleId: text.refine((id) => !id.includes("*"), "must name one rule").optional(),
+    tool: text.optional(),
+    source: keyword.pipe(z.enum(SOURCES)).optional(),
+    review: risk.optional(),
+    block: risk.optional(),
+  })
+  .superRefine(({ ruleId, tool, source, review, block }, context) => {
+    if ((ruleId ?? tool ?? source) === undefined)
+      context.addIssue("must say where it applies, with ruleId, tool or source");
+    if ((review ?? block) === undefined) context.addIssue("must give review or block");
+    if ((review ?? 0) > (block ?? 1)) context.addIssue("review must not be above block");
+  });
+
 /** A project's own exceptions. They come from a stranger, so each must be tied to one passage. */
 export const exceptionsSchema = z.strictObject({
   waivers: z
@@ -86,6 +101,7 @@ export const policySchema = z.strictObject({
   extends: policyId.optional(),
   description: z.string().optional(),
   thresholds: z.strictObject({ review: risk.optional(), block: risk.optional() }).nullish(),
+  overrides: z.array(override).nullish(),
   provenance: keyword.pipe(z.enum(["standard", "strict"])).optional(),
   trustedDestinations: z.array(destination).nullish(),
   toolCapabilities: z.record(text, z.array(capability)).nullish(),

@@ -7,7 +7,7 @@ import type { Span } from "../../text/index.js";
 import type { Core } from "../core.js";
 import { type Abilities, type Outcome, outcomeOf } from "../enforcement.js";
 import type { Mode } from "../envelope.js";
-import { isWaivable } from "../inbox/exceptions.js";
+import { isWaivable } from "../policy/overrides.js";
 import type { Incident } from "../inbox/incident.js";
 import { callSha256, inRounds, merged, passageOf, passageSha256 } from "../inbox/passage.js";
 import { masked, placeOf, quotationOf } from "../inbox/quoting.js";
