@@ -40,7 +40,7 @@ runs:
   steps:
     - name: Build Bartizan
       shell: bash
-      run: cd "$GITHUB_ACTION_PATH" && { test -f dist/cli.cjs || npm ci --include=dev --no-audit --no-fund; }
+      run: node "$GITHUB_ACTION_PATH/action/bartizan.js" --version
     - id: check
       name: Check the repository
       shell: bash

@@ -20,11 +20,11 @@ export async function readMail(bytes: Buffer, sink: Sink): Promise<void> {
   const messages = source.startsWith("From ") ? source.split(MBOX_SEPARATOR) : [source];
   for (const [index, message] of messages.entries()) {
     const within = messages.length > 1 ? sink.within(`message ${index + 1}`) : sink;
-    await readMessage(Buffer.from(message, "latin1"), within);
+    await readOneMail(Buffer.from(message, "latin1"), within);
   }
 }
 
-async function readMessage(bytes: Buffer, sink: Sink): Promise<void> {
+async function readOneMail(bytes: Buffer, sink: Sink): Promise<void> {
   const bodies = new Map<MimeNode, Buffer[]>();
   const frame: Buffer[] = [];
   let charset: string | undefined;
