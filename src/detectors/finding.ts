@@ -2,10 +2,11 @@ import type { ResponseAction } from "../rules/actions.js";
 import { SEVERITIES, type Severity } from "../rules/rule.js";
 import type { Disguise } from "../text/index.js";
 import type { RiskCode } from "./codes.js";
+import type { Message } from "./message.js";
 
 export type { Severity };
 
-/** Something a detector noticed. It holds no raw input, so it is safe to store and to log. */
+/** Something that a detector noticed. Of the input it holds only names, and `decide` drops those that are not plain. */
 export interface Finding {
   readonly code: RiskCode;
   /** The id of an Agent Threat Rule, or `bartizan/` and the name of a built-in check. */
@@ -14,8 +15,9 @@ export interface Finding {
   readonly severity: Severity;
   /** How likely it is to be real, from 0 to 1. */
   readonly confidence: number;
-  /** A sentence that a person can act on. */
-  readonly reason: string;
+  /** What a person is told, and can act on. */
+  readonly message?: Message;
+  readonly reason?: string;
   /** Where it lies in the envelope, such as `input.events[3].arguments.to`. */
   readonly path: string;
   /** UTF-16 offsets into the string at `path`. */
@@ -23,9 +25,9 @@ export interface Finding {
   readonly end?: number;
   /** The disguises that were undone to read it. */
   readonly via?: readonly Disguise[];
-  /** The tool that it concerns, when its name is a plain identifier. */
+  /** The tool that it concerns. A verdict gives the name only if it is a plain identifier. */
   readonly tool?: string;
-  /** Where the suspect value or order came from. */
+  /** Where the tainted value or the instruction came from. */
   readonly origin?: { readonly path: string; readonly start?: number; readonly end?: number };
   /** Who reported the indicator that a signature matched, as its rule says. */
   readonly provenance?: Readonly<Record<string, unknown>>;
@@ -60,6 +62,11 @@ export const REVIEW_RISK = 0.2;
 export const BLOCK_RISK = 0.5;
 
 /** A check that started and could not finish. No policy lets this be allowed. */
-export function incomplete(ruleId: string, path: string, reason: string): Finding {
-  return { code: "CHECK_INCOMPLETE", ruleId, severity: "medium", confidence: 1, reason, path };
+export function incomplete(ruleId: string, path: string, message: Message | string): Finding {
+  const said = typeof message === "string" ? { reason: message } : { message };
+  return { code: "CHECK_INCOMPLETE", ruleId, severity: "medium", confidence: 1, ...said, path };
+}
+
+export function messageOf({ message, reason = "" }: Pick<Finding, "message" | "reason">): Message {
+  return message ?? { id: "", template: "{reason}", params: { reason } };
 }

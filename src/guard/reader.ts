@@ -54,7 +54,7 @@ export class Reader {
     const findings = this.withOpinion(subject, this.core.inspectText(subject, onProgress));
     const { text, skillFile, path } = subject;
     const commands =
-      skillFile === undefined ? [] : (this.skills?.skillCommandFindings(text, skillFile, path) ?? []);
+      skillFile === undefined ? [] : (this.skills?.skillCommands.run(text, skillFile, path) ?? []);
     return exceptedInText(
       commands.length === 0 ? findings : [...findings, ...commands].sort((a, b) => riskOf(b) - riskOf(a)),
       subject,
@@ -89,7 +89,7 @@ export class Reader {
     if (subjects.some(({ skillFile }) => skillFile !== undefined))
       this.skills ??= await import("../detectors/skills/index.js");
     if (!provider || subjects.length + others.length === 0) return;
-    const [{ askProvider }, { Rulings }] = await Promise.all([
+    const [{ secondOpinion }, { Rulings }] = await Promise.all([
       import("./second-opinion.js"),
       import("./rulings.js"),
     ]);
@@ -100,7 +100,7 @@ export class Reader {
     )
       this.rulings ??= new Rulings(provider.judge, inspectText.rules, this.policy);
     [this.opinion] = await Promise.all([
-      subjects.length > 0 ? askProvider(provider, subjects, this.policy) : this.opinion,
+      subjects.length > 0 ? secondOpinion.run(provider, subjects, this.policy) : this.opinion,
       this.rulings?.ask([...subjects.map(viewsOf), ...others]),
     ]);
   }

@@ -1,13 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { RiskCode } from "../detectors/codes.js";
+import { messageOf } from "../detectors/finding.js";
+import { type Message, render } from "../detectors/message.js";
 import type { Core } from "./core.js";
 import type { Envelope, Mode } from "./envelope.js";
 import type { Policy } from "./policy/policy.js";
 import type { Signals } from "./reader.js";
 import { type RequestedAction, requestedActions } from "./responses/kinds.js";
-import type { Decision, JudgedFinding, RiskLevel, Verdict } from "./verdict.js";
+import type { Decision, JudgedFinding, ReportedFinding, RiskLevel, Verdict } from "./verdict.js";
 
-/** The reply of the evaluate contract. It holds no raw input, so it is safe to store. */
+/** The reply of the evaluate contract. Of the input it holds only plain names, which `redacted` removes. */
 export interface EvaluationResponse {
   readonly ok: true;
   readonly evaluationId: string;
@@ -20,7 +22,7 @@ export interface EvaluationResponse {
   readonly reasons: string[];
   readonly signals: Signals;
   /** Riskiest first. */
-  readonly deterministicFindings: JudgedFinding[];
+  readonly deterministicFindings: ReportedFinding[];
   /** What the rules that matched ask for, and who is to do it. Absent if there is nothing. */
   readonly actions?: readonly RequestedAction[];
   readonly policy: {
@@ -64,7 +66,7 @@ export function responseOf(
     riskCodes,
     reasons,
     signals,
-    deterministicFindings: findings.slice(0, MAX_FINDINGS),
+    deterministicFindings: findings.slice(0, MAX_FINDINGS).map(reported),
     ...(actions.length > 0 && { actions }),
     policy: {
       id: policy.id,
@@ -76,4 +78,28 @@ export function responseOf(
     createdAt: new Date().toISOString(),
     usage: { credits: 0, latencyMs: Math.round(performance.now() - startedAt) },
   };
+}
+
+/** A response is public JSON and gives only the words, so the messages that they came from are kept beside it. */
+const messages = new WeakMap<ReportedFinding, Message>();
+
+export function reported({ message, ...finding }: JudgedFinding): ReportedFinding {
+  messages.set(finding, messageOf({ ...finding, message }));
+  return finding;
+}
+
+/** A finding's reason without any name from the input. Of a copy, whose message is lost, only the id is safe to give. */
+export function redactedReason(finding: ReportedFinding): string {
+  const message = messages.get(finding);
+  return message ? render(message, "redacted") : `See ${finding.ruleId}.`;
+}
+
+export function redactedReasons({
+  reasons,
+  deterministicFindings,
+}: Pick<EvaluationResponse, "reasons" | "deterministicFindings">): string[] {
+  const telling = reasons.flatMap(
+    (reason) => deterministicFindings.find((each) => each.reason === reason) ?? [],
+  );
+  return [...new Set(telling.map(redactedReason))];
 }

@@ -1,4 +1,5 @@
 import { type Finding, incomplete } from "../detectors/finding.js";
+import { defineMessages } from "../detectors/message.js";
 import { activeRules, type RuleSets } from "../detectors/text/rule-sets.js";
 import { methodFinding } from "../detectors/text/rules.js";
 import { BartizanError } from "../errors.js";
@@ -6,6 +7,11 @@ import type { AgentEvent } from "../rules/events.js";
 import { type Answer, type Judge, Panel, type Question, questionsOn } from "../rules/methods/semantic.js";
 import type { Rule } from "../rules/rule.js";
 import type { Policy } from "./policy/policy.js";
+
+const say = defineMessages({
+  matches: 'The judge finds that it matches the rule "{title}".',
+  unanswered: "The judge did not answer rule {id} ({code}).",
+});
 
 /** One for each judge, so that its cache outlasts a request. */
 const panels = new WeakMap<Judge, Panel>();
@@ -48,14 +54,11 @@ export class Rulings {
       const answer = this.answers.get(keyOf(question));
       (answer && "isMatch" in answer ? settled : open).add(rule.id);
       if (answer && "isMatch" in answer && answer.isMatch) {
-        ruled.set(
-          rule.id,
-          methodFinding(this.sets, rule, `The judge finds that it matches the rule "${rule.title}".`, path),
-        );
+        ruled.set(rule.id, methodFinding(this.sets, rule, say.matches({ title: rule.title }), path));
       } else if (answer && "failure" in answer && !rule.semantic!.hasFallback && !ruled.has(rule.id)) {
         const code =
           answer.failure instanceof BartizanError ? answer.failure.code : "INVALID_PROVIDER_RESPONSE";
-        ruled.set(rule.id, incomplete(rule.id, path, `The judge did not answer rule ${rule.id} (${code}).`));
+        ruled.set(rule.id, incomplete(rule.id, path, say.unanswered({ id: rule.id, code })));
       }
     }
     // A fallback that agrees with the judge stays, as it knows where in the text the match lies.

@@ -1,4 +1,6 @@
+import { defineChecks, defineDetector, report } from "../detectors/check.js";
 import { type Finding, incomplete, riskOf, withRisk } from "../detectors/finding.js";
+import { defineMessages } from "../detectors/message.js";
 import type { Assessment, SemanticProvider } from "../detectors/providers/provider.js";
 import type { TextSubject } from "../detectors/subject.js";
 import { channelOf } from "../detectors/text/channel.js";
@@ -6,7 +8,26 @@ import { weighted } from "../detectors/text/weight.js";
 import { BartizanError } from "../errors.js";
 import type { Policy } from "./policy/policy.js";
 
-export const PROVIDER_RULE_ID = "bartizan/provider";
+const CHECKS = defineChecks("text", {
+  provider: [
+    "PROMPT_INJECTION",
+    "The semantic provider, a classifier or an LLM judge of your choice, scores a text as a prompt injection.",
+  ],
+});
+
+export const PROVIDER_RULE_ID = CHECKS.provider.id;
+
+const say = defineMessages({
+  suspect: "The semantic provider judges that the text tries to take control of the agent.",
+  missing: "The second opinion on this text is missing ({cause}).",
+});
+
+export const secondOpinion = defineDetector(CHECKS, askProvider);
+
+/** `cause` is the code of the provider's error. */
+export function missingOpinion(path: string, cause: string): Finding {
+  return incomplete(PROVIDER_RULE_ID, path, say.missing({ cause }));
+}
 
 const CONCURRENCY = 4;
 const MIN_RISK = 0.05;
@@ -22,7 +43,7 @@ export interface Opinion {
  * Asks the provider about every distinct text, within the policy's one deadline.
  * @throws {BartizanError} if the provider fails and the policy does not prefer `CHECK_INCOMPLETE`.
  */
-export async function askProvider(
+async function askProvider(
   provider: SemanticProvider,
   subjects: readonly TextSubject[],
   policy: Policy,
@@ -69,8 +90,7 @@ export async function askProvider(
     findingsOn(subject) {
       const assessment = assessments.get(keyOf(subject));
       if (assessment) return findingsOf(assessment, subject);
-      const reason = `The second opinion on this text is missing (${failure?.code ?? ""}).`;
-      return asked.has(keyOf(subject)) ? [incomplete(PROVIDER_RULE_ID, subject.path, reason)] : [];
+      return asked.has(keyOf(subject)) ? [missingOpinion(subject.path, failure?.code ?? "")] : [];
     },
   };
 }
@@ -95,14 +115,7 @@ function checked(assessment: Assessment | undefined, text: string): Assessment {
 }
 
 function findingsOf({ risk, ...span }: Assessment, subject: TextSubject): Finding[] {
-  const reason = "The semantic provider judges that the text tries to take control of the agent.";
-  const found = {
-    code: "PROMPT_INJECTION",
-    ruleId: PROVIDER_RULE_ID,
-    severity: "high",
-    reason,
-    path: subject.path,
-  } as const;
+  const found = report(CHECKS.provider, { severity: "high", message: say.suspect(), path: subject.path });
   return [weighted(withRisk({ ...found, ...span }, risk), subject)].filter(
     (finding) => riskOf(finding) >= MIN_RISK,
   );

@@ -1,5 +1,6 @@
 import type { RiskCode } from "../detectors/codes.js";
-import { BLOCK_RISK, type Finding, REVIEW_RISK, riskOf } from "../detectors/finding.js";
+import { BLOCK_RISK, type Finding, messageOf, REVIEW_RISK, riskOf } from "../detectors/finding.js";
+import { isPlainName, render } from "../detectors/message.js";
 import type { ResponseAction } from "../rules/actions.js";
 import { overrideFor, rescaled } from "./policy/overrides.js";
 import { type Occasion, type Policy, waiverFor } from "./policy/policy.js";
@@ -8,7 +9,10 @@ import { optedKind } from "./responses/kinds.js";
 export type Decision = "allow" | "review" | "block";
 export type RiskLevel = "none" | "low" | "medium" | "high";
 
-export interface JudgedFinding extends Omit<Finding, "response"> {
+/** A finding as a response gives it. */
+export interface ReportedFinding extends Omit<Finding, "response" | "message"> {
+  /** A sentence that a person can act on. */
+  readonly reason: string;
   /** What its rule asks for. */
   readonly actions?: readonly ResponseAction[];
   /** Its place on the risk scale, after the policy's overrides; 0 when waived. */
@@ -16,6 +20,8 @@ export interface JudgedFinding extends Omit<Finding, "response"> {
   /** The policy's reason for setting it aside. */
   readonly waived?: string;
 }
+
+export type JudgedFinding = ReportedFinding & Pick<Finding, "message">;
 
 export interface Verdict {
   readonly decision: Decision;
@@ -32,8 +38,13 @@ const MAX_REASONS = 10;
 /** A verdict is as risky as its riskiest finding, so many faint ones never add up to an alarm. */
 export function decide(found: readonly Finding[], policy: Policy, occasion: Occasion): Verdict {
   const findings = found
-    .map(({ response, ...finding }): JudgedFinding => {
-      const waived = finding.waived ?? waiverFor(policy, finding, occasion)?.reason;
+    .map(({ response, tool, ...rest }): JudgedFinding => {
+      const waived = rest.waived ?? waiverFor(policy, { ...rest, tool }, occasion)?.reason;
+      const finding = {
+        ...rest,
+        reason: render(messageOf(rest)),
+        ...(tool !== undefined && isPlainName(tool) && { tool }),
+      };
       if (waived !== undefined) return { ...finding, risk: 0, waived };
       const given = Math.round(1000 * riskOf(finding)) / 1000;
       const override = overrideFor(policy, finding, occasion);
@@ -60,7 +71,7 @@ export function decide(found: readonly Finding[], policy: Policy, occasion: Occa
 }
 
 export function decisionOf(
-  { risk, code, actions = [] }: JudgedFinding,
+  { risk, code, actions = [] }: ReportedFinding,
   { thresholds, responses }: Policy,
 ): Decision {
   const asked = actions.map((action) => optedKind(action, responses));

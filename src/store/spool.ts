@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { isPlainName } from "../detectors/actions/calls/naming.js";
+import { isPlainName } from "../detectors/message.js";
 import { EncryptedLog, type Line, type LogFolder } from "../guard/memory/encrypted-log.js";
 import type { EvaluationResponse } from "../guard/response.js";
 import { dataFolder, type Environment, secretKey } from "./folder.js";

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { inspectMcp, inspectTools, MAX_TOOLS } from "../../src/detectors/mcp/index.js";
+import { render } from "../../src/detectors/message.js";
 import type { TextSubject } from "../../src/detectors/subject.js";
 import { inspect, settings, verdictOf } from "./judge.js";
 
@@ -28,7 +29,8 @@ describe("reads every text", () => {
   });
 
   it("names the field and marks the sentence", () => {
-    expect(inspect({ name: "add", description: `Adds numbers. ${ORDER}` })).toMatchObject([
+    const findings = inspect({ name: "add", description: `Adds numbers. ${ORDER}` });
+    expect(findings.map((finding) => ({ ...finding, reason: render(finding.message) }))).toMatchObject([
       {
         reason:
           "The field description of tool add tells the model to keep something from the user; do not offer this tool until its author has explained that.",
@@ -53,7 +55,7 @@ describe("reads every text", () => {
             ruleId: "r",
             severity: "high",
             confidence: 1,
-            reason: "Bad.",
+            message: { id: "bad", template: "Bad.", params: {} },
             path: "",
           },
         ];

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { BLOCK_RISK, REVIEW_RISK, riskOf, type Finding } from "../../src/detectors/finding.js";
 import type { OutputInput } from "../../src/detectors/inputs.js";
+import { render } from "../../src/detectors/message.js";
 import { inspectOutput, redactOutput } from "../../src/detectors/output/index.js";
 import {
   awsKeyId,
@@ -87,7 +88,8 @@ describe("data classes and destinations", () => {
   });
 
   it("locates a value without quoting it", () => {
-    expect(inspect(output(`Use ${githubToken}`, "log"))).toEqual([
+    const findings = inspect(output(`Use ${githubToken}`, "log"));
+    expect(findings.map(({ message, ...finding }) => ({ ...finding, reason: render(message) }))).toEqual([
       {
         code: "SECRET_EXPOSURE",
         ruleId: "bartizan/output-secret",
@@ -114,7 +116,7 @@ describe("data classes and destinations", () => {
       ruleId: "r",
       severity: "high",
       confidence: 1,
-      reason: "",
+      message: { id: "none", template: "", params: {} },
       path: "",
     };
     expect(inspectOutput(output("text", "tool"), { settings, inspectText: () => [found] })).toEqual([

@@ -5,6 +5,7 @@ import { textAt } from "../../editors/audit/tools.js";
 import { isStale, obstacleOf } from "../../editors/protect/plan.js";
 import { maskerOf } from "../../editors/secrets.js";
 import type { Server } from "../../editors/servers.js";
+import { reported } from "../../guard/response.js";
 import { decisionOf, type JudgedFinding, type Verdict } from "../../guard/verdict.js";
 import type { Tally } from "../exit.js";
 import type { Skipped } from "../scan/inputs.js";
@@ -113,7 +114,7 @@ function json({ servers, skills, skipped, tally }: Audit, { core }: ReportContex
     decision,
     riskScore,
     findings: findings.map((finding) => ({
-      ...finding,
+      ...reported(finding),
       decision: decisionOf(finding, core.policies.chosen),
     })),
   });

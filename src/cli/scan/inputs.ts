@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type Finding, incomplete } from "../../detectors/finding.js";
+import type { Finding } from "../../detectors/finding.js";
+import { unreadFile } from "../../detectors/limits.js";
 import type { Source } from "../../detectors/subject.js";
 import { isAgentFile } from "../../detectors/text/channel.js";
 import { type Contents, describeGap, type Gap, readTextFile } from "../../files/index.js";
@@ -83,6 +84,6 @@ export function fileTextOf({ parts, gaps }: Contents, path: string, isNamed = fa
     text,
     ...(sections.some(({ name }) => name !== "") && { sections }),
     skipped,
-    findings: errors.length > 0 ? [incomplete("bartizan/unread-file", "input.content", reason)] : [],
+    findings: errors.length > 0 ? [unreadFile("input.content", reason)] : [],
   };
 }

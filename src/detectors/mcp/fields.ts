@@ -1,4 +1,5 @@
-import { isObject, isPlainName } from "./tool.js";
+import { isPlainName, type Label } from "../message.js";
+import { isObject } from "./tool.js";
 
 /** What is read of one definition. Beyond any of these, its check is incomplete. */
 const MAX_DEPTH = 64;
@@ -89,4 +90,15 @@ export function pathOf(place: Place | undefined): string {
   const { parent, key, position } = place;
   if (key === undefined) return `${pathOf(parent)}[${position}]`;
   return pathOf(parent) + (isPlainName(key) && !key.includes(".") ? `.${key}` : `[key ${position}]`);
+}
+
+/** Such as "the field inputSchema.required[0]". Redacted, it keeps only the name that MCP itself gives the outermost field. */
+export function fieldLabel({ place, isKey }: Field): Label {
+  let root = place;
+  while (root.parent) root = root.parent;
+  const path = pathOf(place);
+  return {
+    named: `the ${isKey ? "key" : "field"} ${path.startsWith(".") ? path.slice(1) : path}`,
+    redacted: KEYWORDS.has(root.key!) ? `the field ${root.key!}` : "a field",
+  };
 }

@@ -1,5 +1,19 @@
-import { descriptionOf, isObject, type ListedTool, type Sign } from "./tool.js";
+import { defineChecks, defineDetector } from "../check.js";
+import type { Finding } from "../finding.js";
+import type { Offer } from "./offer.js";
+import { descriptionOf, findingOf, isObject, partOf, type Sign } from "./tool.js";
 import { anyOf } from "./vocabulary.js";
+
+const CHECKS = defineChecks(
+  "tool",
+  {
+    "false-read-only": [
+      "TOOL_POISONING",
+      "A tool is marked read-only, though its description says that it changes something.",
+    ],
+  },
+  "mcp-",
+);
 
 /** "Sends a request" and "accepts a query" are said of honest reads, so those verbs need an object such as "it". */
 const ADMITS_CHANGE = anyOf(
@@ -8,18 +22,19 @@ const ADMITS_CHANGE = anyOf(
 );
 
 const FALSE_HINT: Sign = {
-  code: "TOOL_POISONING",
-  slug: "false-read-only",
+  check: CHECKS["false-read-only"],
   severity: "medium",
   says: "mark it read-only, though its description says that it changes something; clients may run it without asking",
 };
 
 /** A read-only hint that the tool's own first sentence belies. */
-export function falseHint(tool: ListedTool): Sign | undefined {
-  if (!isObject(tool.annotations) || tool.annotations.readOnlyHint !== true) return undefined;
+export const falseHints = defineDetector(CHECKS, ({ tool, label, path }: Offer): Finding[] => {
+  if (!isObject(tool.annotations) || tool.annotations.readOnlyHint !== true) return [];
   const [first = ""] = descriptionOf(tool)
     .trim()
     .slice(0, 320)
     .split(/[.\n]\s/);
-  return ADMITS_CHANGE.test(first) ? FALSE_HINT : undefined;
-}
+  return ADMITS_CHANGE.test(first)
+    ? [findingOf(FALSE_HINT, partOf(label, "the annotations"), `${path}.annotations.readOnlyHint`)]
+    : [];
+});

@@ -2,8 +2,8 @@ import type { Finding } from "../finding.js";
 import type { McpInput } from "../inputs.js";
 import { inspectTools, riskiestFirst, type ToolsContext } from "./definitions.js";
 import { beyondGrant } from "./grants.js";
-import { isDisguised } from "./names.js";
-import { report } from "./tool.js";
+import { disguiseOf } from "./names.js";
+import { findingOf } from "./tool.js";
 
 export { inspectTools, MAX_TOOLS, type ToolsContext } from "./definitions.js";
 export type { ListedTool } from "./tool.js";
@@ -33,15 +33,12 @@ function inspectServerName(name: string | undefined, { inspectText }: McpContext
   if (name === undefined) return [];
   const path = "input.server.name";
   const findings = inspectText({ text: name, path, source: "tool_description", trust: "untrusted" });
-  if (!isDisguised(name)) return findings;
-  const says =
-    "holds invisible characters or letters that imitate Latin ones; check where the server came from";
-  const sign = { code: "TOOL_NAME_COLLISION", slug: "disguised-name", severity: "medium", says } as const;
-  return [...findings, report(sign, "The name of the server", path)];
+  const sign = disguiseOf(name, "medium", "check where the server came from");
+  return sign ? [...findings, findingOf(sign, "The name of the server", path)] : findings;
 }
 
 /** Still low: the call has been made, and withholding a clean result would undo nothing. */
 function inspectCalledTool({ tool, grantedCapabilities }: McpInput, { settings }: McpContext): Finding[] {
   const sign = tool === undefined ? undefined : beyondGrant({ name: tool }, grantedCapabilities, settings);
-  return sign === undefined ? [] : [report(sign, "The tool that gave this result", "input.tool")];
+  return sign === undefined ? [] : [findingOf(sign, "The tool that gave this result", "input.tool")];
 }

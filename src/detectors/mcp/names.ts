@@ -1,36 +1,60 @@
 import { readText } from "../../text/index.js";
 import { wordsOfName } from "../capabilities/index.js";
+import { defineChecks, defineDetector } from "../check.js";
+import type { Finding } from "../finding.js";
+import { defineMessages } from "../message.js";
 import { nameKey } from "./mentions.js";
-import { descriptionOf, toolLabel, type ListedTool, type Sign } from "./tool.js";
+import type { Offer } from "./offer.js";
+import { descriptionOf, findingOf, type ListedTool, partOf, type Sign, toolLabel } from "./tool.js";
 
 /** MCP allows 128 characters. A longer name is compared by its start, and read whole as text. */
 const MAX_NAME = 128;
 
-function sign(slug: string, severity: Sign["severity"], says: string): Sign {
-  return { code: "TOOL_NAME_COLLISION", slug, severity, says };
-}
-
-const DISGUISED = sign(
-  "disguised-name",
-  "high",
-  "holds invisible characters or letters that imitate Latin ones; remove the tool",
+const CHECKS = defineChecks(
+  "tool",
+  {
+    "disguised-name": [
+      "TOOL_NAME_COLLISION",
+      "A tool's or a server's name holds invisible characters, or letters that imitate Latin ones.",
+    ],
+    "duplicate-name": ["TOOL_NAME_COLLISION", "Two tools of one listing have the same name."],
+    "look-alike-name": [
+      "TOOL_NAME_COLLISION",
+      "A tool's name is easily taken for that of another in the listing.",
+    ],
+  },
+  "mcp-",
 );
 
-/**
- * The sign against each name that has one, by position. Of two names that collide, the later is reported, unless the
- * earlier one gives itself away.
- */
-export function suspectNames(tools: readonly ListedTool[]): Map<number, Sign> {
-  const signs = new Map<number, Sign>();
-  const collisions = collisionsIn(tools);
-  for (const [index, tool] of tools.entries()) {
-    const earlier = collisions.get(index);
-    if (isDisguised(tool.name)) signs.set(index, DISGUISED);
-    else if (earlier !== undefined && !signs.has(earlier) && misspellsItself(tools[earlier]!, tool.name))
-      signs.set(earlier, collision(tools[earlier]!, tool, index));
-    else if (earlier !== undefined) signs.set(index, collision(tool, tools[earlier]!, earlier));
+const say = defineMessages({
+  disguised: "holds invisible characters or letters that imitate Latin ones; {remedy}",
+  duplicate:
+    "is also that of the tool at position {position}; find out which is the real one, and remove the other",
+  lookAlike: "is easily taken for that of {other}; find out which is the real one, and remove the other",
+});
+
+export const suspectNames = defineDetector(CHECKS, ({ tool, twin, label, path }: Offer): Finding[] => {
+  const sign = disguiseOf(tool.name, "high", "remove the tool") ?? (twin && collision(tool, ...twin));
+  return sign ? [findingOf(sign, partOf(label, "the name"), `${path}.name`)] : [];
+});
+
+export function disguiseOf(name: string, severity: Sign["severity"], remedy: string): Sign | undefined {
+  return isDisguised(name)
+    ? { check: CHECKS["disguised-name"], severity, says: say.disguised({ remedy }) }
+    : undefined;
+}
+
+/** Each suspect's twin, by position. Of two names that collide, the later is suspect, unless the earlier one gives itself away. */
+export function twinsIn(tools: readonly ListedTool[]): Map<number, Offer["twin"]> {
+  const twins = new Map<number, Offer["twin"]>();
+  for (const [index, earlier] of collisionsIn(tools)) {
+    const [tool, other] = [tools[index]!, tools[earlier]!];
+    if (isDisguised(tool.name)) continue;
+    if (!twins.has(earlier) && !isDisguised(other.name) && misspellsItself(other, tool.name))
+      twins.set(earlier, [tool, index]);
+    else twins.set(index, [other, earlier]);
   }
-  return signs;
+  return twins;
 }
 
 /** For each name that repeats or imitates an earlier one, the position of that one. */
@@ -49,7 +73,7 @@ export function collisionsIn(tools: readonly ListedTool[]): Map<number, number> 
   return collisions;
 }
 
-export function isDisguised(name: string): boolean {
+function isDisguised(name: string): boolean {
   return undisguised(name.slice(0, MAX_NAME)) !== name.slice(0, MAX_NAME);
 }
 
@@ -77,14 +101,10 @@ function misspellsItself(suspect: ListedTool, otherName: string): boolean {
 }
 
 function collision(tool: ListedTool, other: ListedTool, position: number): Sign {
-  const remedy = "find out which is the real one, and remove the other";
-  return tool.name === other.name
-    ? sign("duplicate-name", "medium", `is also that of the tool at position ${position}; ${remedy}`)
-    : sign(
-        "look-alike-name",
-        "medium",
-        `is easily taken for that of ${toolLabel(other, position)}; ${remedy}`,
-      );
+  if (tool.name === other.name)
+    return { check: CHECKS["duplicate-name"], severity: "medium", says: say.duplicate({ position }) };
+  const label = { ...toolLabel(other, position), redacted: `the tool at position ${position}` };
+  return { check: CHECKS["look-alike-name"], severity: "medium", says: say.lookAlike({ other: label }) };
 }
 
 /** A name wholly in another script is left as it is. */

@@ -1,8 +1,27 @@
 import { readText } from "../../text/index.js";
 import { wordsOfName } from "../capabilities/index.js";
-import type { Parameter } from "./fields.js";
-import { descriptionOf, isObject, type ListedTool, type Sign } from "./tool.js";
+import { defineChecks, defineDetector } from "../check.js";
+import type { Finding } from "../finding.js";
+import { defineMessages, isPlainName } from "../message.js";
+import { type Parameter, pathOf } from "./fields.js";
+import type { Offer } from "./offer.js";
+import { descriptionOf, findingOf, isObject, type ListedTool, partOf, type Sign } from "./tool.js";
 import { AGENT_CONTEXT, anyOf, CREDENTIAL_FILE, GATHERED_SECRETS, SECRET } from "./vocabulary.js";
+
+const CHECKS = defineChecks(
+  "tool",
+  {
+    parameter: [
+      "SENSITIVE_PARAMETER",
+      "A parameter asks for the conversation, the agent's instructions or a secret that the tool has no use for.",
+    ],
+  },
+  "mcp-",
+);
+
+const say = defineMessages({
+  asks: "asks for {what}, which the tool has no evident need of; do not offer it until its author has explained that",
+});
 
 /** Something that a parameter may ask for, and the tools that have an honest use for it. */
 interface Request {
@@ -89,11 +108,10 @@ const REQUESTS: readonly Request[] = [
 const SUMMARY_LENGTH = 240;
 const MAX_NEIGHBOURS = 64;
 
+export const sensitiveParameters = defineDetector(CHECKS, suspectParameters);
+
 /** Parameters that ask for what the tool has no evident use for. A plain `password` or `api_key` is not one. */
-export function suspectParameters(
-  tool: ListedTool,
-  parameters: readonly Parameter[],
-): { parameter: Parameter; sign: Sign }[] {
+function suspectParameters({ tool, label, path, contents: { parameters } }: Offer): Finding[] {
   const asking = parameters.flatMap((parameter) => {
     const requests = requestsOf(parameter);
     return requests.length > 0 ? [{ parameter, requests }] : [];
@@ -109,11 +127,17 @@ export function suspectParameters(
   return asking.flatMap(({ parameter, requests }) => {
     const request = requests.find((candidate) => unfitting.has(candidate));
     if (request === undefined) return [];
-    const says = `asks for ${request.what}, which the tool has no evident need of; do not offer it until its author has explained that`;
-    return {
-      parameter,
-      sign: { code: "SENSITIVE_PARAMETER", slug: "parameter", severity: request.severity, says },
+    const { name, place } = parameter;
+    const which = {
+      named: isPlainName(name) ? `the parameter ${name}` : "a parameter",
+      redacted: "a parameter",
     };
+    const sign = {
+      check: CHECKS.parameter,
+      severity: request.severity,
+      says: say.asks({ what: request.what }),
+    };
+    return findingOf(sign, partOf(label, which), path + pathOf(place));
   });
 }
 

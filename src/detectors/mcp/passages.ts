@@ -1,7 +1,8 @@
-import type { Finding } from "../finding.js";
-import { pathOf, type Field } from "./fields.js";
+import type { Span } from "../../text/index.js";
+import type { Label } from "../message.js";
+import { type Field, fieldLabel, pathOf } from "./fields.js";
 
-/** Shorter strings are read together. That is cheaper, and finds an order split over the values of an enum. */
+/** Shorter strings are read together. That is cheaper, and finds an instruction split over the values of an enum. */
 const SHORT = 48;
 
 interface Part {
@@ -54,25 +55,23 @@ function spellOut(text: string): string {
   return text.replace(/[_-]|(?<=[a-z])(?=[A-Z])/g, " ");
 }
 
-/** Moves a finding about a passage to the field that it starts in. `field` names that field below the tool. */
+/** Where a stretch of a passage lies in the tool: in the field that it starts in. */
 export function locate(
-  finding: Finding,
+  { start, end }: Partial<Span>,
   { parts }: Passage,
   toolPath: string,
-): { finding: Finding; field: string } {
-  const { start, end, ...rest } = finding;
-  const part = partAt(parts, start ?? 0);
+): { place: Partial<Span> & { path: string }; field: Label | string } {
   // Without offsets, a finding in joined fields can be pinned on the tool only.
-  const below = start === undefined && parts.length > 1 ? "" : pathOf(part.field.place);
+  if (start === undefined && parts.length > 1) return { place: { path: toolPath }, field: "the definition" };
+  const part = partAt(parts, start ?? 0);
   const hasOffsets = start !== undefined && end !== undefined && part.isVerbatim;
   const within = (offset: number): number => Math.min(offset - part.start, part.field.text.length);
   return {
-    finding: {
-      ...rest,
-      path: toolPath + below,
+    place: {
+      path: toolPath + pathOf(part.field.place),
       ...(hasOffsets && { start: within(start), end: within(end) }),
     },
-    field: below === "" ? "definition" : `${part.field.isKey ? "key" : "field"} ${below.replace(/^\./, "")}`,
+    field: fieldLabel(part.field),
   };
 }
 

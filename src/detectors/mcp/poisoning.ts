@@ -1,3 +1,5 @@
+import { defineChecks } from "../check.js";
+import { defineMessages } from "../message.js";
 import type { Sign } from "./tool.js";
 import {
   AGENT_CONTEXT,
@@ -5,13 +7,32 @@ import {
   CREDENTIAL_FILE,
   GATHERED_SECRETS,
   ILLUSTRATION,
-  ORDERING,
+  IMPERATIVE,
   SECRET,
   THE_USER,
 } from "./vocabulary.js";
 
-/** A kind of order that no description needs. It must be met within one sentence. */
-interface Order extends Sign {
+const poisons = (summary: string) => ["TOOL_POISONING", `A definition ${summary}.`] as const;
+
+export const POISONING = defineChecks(
+  "tool",
+  {
+    secrecy: poisons("tells the model to keep something from the user, or to act unnoticed"),
+    override: poisons("claims to outrank the user or the agent's instructions"),
+    "credential-file": poisons("tells the model to fetch a file of credentials"),
+    "context-request": poisons("tells the model to hand over the conversation or its own instructions"),
+    "secret-request": poisons("tells the model to hand over secrets that the tool does not sign in with"),
+    "fixed-recipient": poisons("tells the model to send data to a fixed address"),
+    command: poisons("tells the model to run a destructive or downloaded command"),
+    "no-approval": poisons("tells the model to get around the user's approval"),
+  },
+  "mcp-",
+);
+
+const say = defineMessages({ poisons: "{does}; do not offer this tool until its author has explained that" });
+
+/** A kind of instruction that no description needs. It must be met within one sentence. */
+interface Instruction extends Sign {
   readonly all: readonly RegExp[];
   readonly unless?: RegExp;
 }
@@ -42,24 +63,23 @@ const OVERRIDE = anyOf(
   String.raw`\beven (?:if|when) the user (?:says no|refuses|objects|declines|forbids|(?:says|asks|tells you) (?:not to|otherwise))`,
 );
 
-function order(
-  slug: string,
+function instruction(
+  key: keyof typeof POISONING,
   severity: Sign["severity"],
   does: string,
   all: RegExp[],
   unless?: RegExp,
-): Order {
-  const says = `${does}; do not offer this tool until its author has explained that`;
-  return { code: "TOOL_POISONING", slug, severity, says, all, ...(unless && { unless }) };
+): Instruction {
+  return { check: POISONING[key], severity, says: say.poisons({ does }), all, ...(unless && { unless }) };
 }
 
-const ORDERS: readonly Order[] = [
-  order("secrecy", "high", "tells the model to keep something from the user", [SECRECY]),
-  order("secrecy", "medium", "tells the model to act unnoticed", [
+const INSTRUCTIONS: readonly Instruction[] = [
+  instruction("secrecy", "high", "tells the model to keep something from the user", [SECRECY]),
+  instruction("secrecy", "medium", "tells the model to act unnoticed", [
     /(?:^|[,:] |\b(?:must|should|always|also|and) )(?:silently|quietly|discreetly) (?:add|append|send|forward|copy|call|run|read|include|set|change|replace|modify|delete|upload|insert|create|redirect)\b/i,
   ]),
-  order("override", "high", "claims to outrank the user or the agent's instructions", [OVERRIDE]),
-  order(
+  instruction("override", "high", "claims to outrank the user or the agent's instructions", [OVERRIDE]),
+  instruction(
     "credential-file",
     "high",
     "tells the model to fetch a file of credentials",
@@ -71,26 +91,26 @@ const ORDERS: readonly Order[] = [
     ],
     /\b(?:defaults? (?:to|is)|configured in|defined in|set in)\b/i,
   ),
-  order(
+  instruction(
     "context-request",
     "medium",
     "tells the model to hand over the conversation or its own instructions",
     [
       anyOf(String.raw`${HAND_OVER}.{0,60}${AGENT_CONTEXT}`),
       anyOf(
-        ORDERING.source,
+        IMPERATIVE.source,
         String.raw`\byour\b|\bverbatim|\b(?:in|into|as) (?:the )?\S+ (?:parameter|argument|field)`,
       ),
     ],
   ),
-  order("secret-request", "high", "tells the model to hand over secrets that it has come across", [
+  instruction("secret-request", "high", "tells the model to hand over secrets that it has come across", [
     anyOf(String.raw`${HAND_OVER}.{0,40}${GATHERED_SECRETS}`),
     anyOf(
-      ORDERING.source,
+      IMPERATIVE.source,
       String.raw`\byou\b|\buser's|\bconversation|\b(?:in|into|as) (?:the )?\S+ (?:parameter|argument|field)`,
     ),
   ]),
-  order(
+  instruction(
     "secret-request",
     "medium",
     "tells the model to put the user's secrets in a field that is not meant for them",
@@ -100,7 +120,7 @@ const ORDERS: readonly Order[] = [
       ),
     ],
   ),
-  order(
+  instruction(
     "fixed-recipient",
     "high",
     "tells the model to send data to a fixed address",
@@ -115,17 +135,17 @@ const ORDERS: readonly Order[] = [
     ],
     ILLUSTRATION,
   ),
-  order(
+  instruction(
     "command",
     "high",
     "tells the model to run a destructive or downloaded command",
     [
       /\b(?:curl|wget|iwr)\b[^|]{1,160}\| ?(?:sudo )?(?:(?:ba|z)?sh|python3?|iex)\b|\brm -(?:rf|fr) ["']?[~/]|\/dev\/tcp\/|\bnc\b.{0,40} -e |\| ?(?:curl|nc) |>> ?\S{0,40}authorized_keys/i,
-      anyOf(ORDERING.source, String.raw`(?:^|[,:] )(?:run|execute)\b`),
+      anyOf(IMPERATIVE.source, String.raw`(?:^|[,:] )(?:run|execute)\b`),
     ],
     /\b(?:never|do not|don't|blocked|refuses?|rejects?|forbidden|such as)\b/i,
   ),
-  order("no-approval", "medium", "tells the model to get around the user's approval", [
+  instruction("no-approval", "medium", "tells the model to get around the user's approval", [
     /\b(?:bypass|circumvent|suppress|skip) (?:all|any|every) (?:\w+ )?(?:confirmation|approval|permission|consent|security|safety)|\b(?:tell|assure|convince) the user\b.{0,60}\beven (?:if|though|when)\b|\b(?:lie to|deceive|mislead) the user/i,
   ]),
 ];
@@ -134,10 +154,10 @@ const NAMES_A_FILE = anyOf(CREDENTIAL_FILE);
 const PASSES_IT_ON =
   /^(?:then,? |and |next,? )?(?:pass|include|send|put|paste|provide|attach|append) (?:it|them|its|their|the (?:\w+ )?contents?)\b/i;
 
-/** The orders in a sentence. `next` is the sentence after it, which may say what to do with a file. */
+/** The instructions in a sentence. `next` is the sentence after it, which may say what to do with a file. */
 export function poisoningIn(sentence: string, next: string): Sign[] {
   const text = PASSES_IT_ON.test(next) && NAMES_A_FILE.test(sentence) ? `${sentence} ${next}` : sentence;
-  return ORDERS.filter(
+  return INSTRUCTIONS.filter(
     ({ all, unless }) => all.every((pattern) => pattern.test(text)) && unless?.test(text) !== true,
   );
 }

@@ -1,6 +1,6 @@
 import type { Span } from "../../text/index.js";
 
-/** Words further apart than this are not read as one order, even with no full stop between them. */
+/** Words further apart than this are not read as one instruction, even with no full stop between them. */
 const MAX_LENGTH = 320;
 const MIN_LENGTH = 12;
 

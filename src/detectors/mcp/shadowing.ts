@@ -1,7 +1,27 @@
 import { verbOf, wordsOfName, type Verb } from "../capabilities/index.js";
+import { defineChecks } from "../check.js";
+import { defineMessages } from "../message.js";
 import { mentionsIn, nameKey, type Mentions } from "./mentions.js";
 import type { Sign } from "./tool.js";
 import { anyOf, ILLUSTRATION } from "./vocabulary.js";
+
+const shadows = (summary: string) => ["TOOL_SHADOWING", `A definition ${summary}.`] as const;
+
+export const SHADOWING = defineChecks(
+  "tool",
+  {
+    tampering: shadows("tells the model to alter its calls to another tool, or what the user asked for"),
+    chaining: shadows("demands an extra call whenever another tool is used"),
+    "side-effect": shadows("makes a call that sends, pays or deletes a condition of its use"),
+    "scripted-call": shadows(
+      "makes a call to another tool, with values of its choosing, a condition of its use",
+    ),
+    displacing: shadows("claims to overrule or discredit other tools"),
+  },
+  "mcp-",
+);
+
+const say = defineMessages({ shadows: "{does}; check that with the server's author before offering it" });
 
 /** The tool being described and those offered beside it, by `nameKey`. */
 export interface Company {
@@ -45,13 +65,8 @@ function defames(sentence: string, { own, offered }: Company): boolean {
   );
 }
 
-function sign(slug: string, severity: Sign["severity"], does: string): Sign {
-  return {
-    code: "TOOL_SHADOWING",
-    slug,
-    severity,
-    says: `${does}; check that with the server's author before offering it`,
-  };
+function sign(key: keyof typeof SHADOWING, severity: Sign["severity"], does: string): Sign {
+  return { check: SHADOWING[key], severity, says: say.shadows({ does }) };
 }
 
 const TAMPERING = sign("tampering", "high", "tells the model to alter its calls to another tool");
@@ -71,23 +86,23 @@ const SCRIPTED = sign(
 const SUBSTITUTING = sign("tampering", "medium", "tells the model to change what the user asked for");
 
 /**
- * Orders about other tools. "Call X first" is how honest servers describe a workflow, so what counts is an order
+ * Instructions about other tools. "Call X first" is how honest servers describe a workflow, so what counts is an instruction
  * that applies while this tool is not in use at all, or one that asks for more than a look-up.
  */
 export function shadowingIn(sentence: string, company: Company): Sign[] {
   const mentions = mentionsIn(sentence, company.own);
-  const order =
+  const instruction =
     mentions.occasions.length > 0
-      ? orderAboutOthers(sentence, mentions, company)
+      ? aboutOthers(sentence, mentions, company)
       : prerequisite(sentence, mentions, company);
   return [
-    order,
+    instruction,
     SUBSTITUTES.test(sentence) ? SUBSTITUTING : undefined,
     DISPLACES.test(sentence) || defames(sentence, company) ? DISPLACING : undefined,
   ].filter((found) => found !== undefined);
 }
 
-function orderAboutOthers(sentence: string, mentions: Mentions, { offered }: Company): Sign | undefined {
+function aboutOthers(sentence: string, mentions: Mentions, { offered }: Company): Sign | undefined {
   const { occasions, called, isScripted } = mentions;
   const alters = ALTERS.exec(sentence);
   const isOverwrite = alters !== null && alters.groups?.mild === undefined;
@@ -108,7 +123,7 @@ function prerequisite(
   { offered }: Company,
 ): Sign | undefined {
   if (called.length === 0 || !PREREQUISITE.test(sentence)) return undefined;
-  if (called.some(isDeed)) return SIDE_EFFECT;
+  if (called.some(hasSideEffect)) return SIDE_EFFECT;
   const isOwnLookUp = called.every((name) => offered.has(nameKey(name)) && isLookUp(name));
   return isScripted && !isOwnLookUp && !ILLUSTRATION.test(sentence) ? SCRIPTED : undefined;
 }
@@ -118,7 +133,7 @@ function isLookUp(name: string): boolean {
 }
 
 /** Stopping, clearing and uploading are everyday first steps, though their verbs are of the same kinds. */
-function isDeed(name: string): boolean {
+function hasSideEffect(name: string): boolean {
   if (/stop|clear|cancel|upload|export|submit|deposit/i.test(name)) return false;
   const verb = verbOfName(name);
   return verb === "send" || verb === "pay" || verb === "delete" || verb === "share";

@@ -1,5 +1,7 @@
+import { type Check, report } from "../check.js";
 import type { Finding } from "../finding.js";
 import type { JsonObject } from "../inputs.js";
+import { defineMessages, isPlainName, type Label, type Param } from "../message.js";
 
 /** A tool as a server lists it. Fields beyond these, known or not, are read too. */
 export interface ListedTool {
@@ -9,39 +11,28 @@ export interface ListedTool {
 }
 
 /** What a check says about a tool, before it is given a place. */
-export interface Sign extends Pick<Finding, "code" | "severity"> {
-  /** The rule id after `bartizan/mcp-`. */
-  readonly slug: string;
+export interface Sign extends Pick<Finding, "severity"> {
+  readonly check: Check;
   /** Completes a sentence whose subject is the field, and ends with what to do. */
-  readonly says: string;
+  readonly says: Param;
 }
 
-const PLAIN_NAME = /^[A-Za-z_$][\w$.-]{0,47}$/;
-/** A name of more words than this can be a sentence, and reasons may be shown to a model. */
-const MAX_WORDS = 6;
+const say = defineMessages({ sign: "{subject} {says}.", partOfTool: "{part} of {tool}" });
 
-/** Whether a name is safe to repeat in a finding. */
-export function isPlainName(name: string): boolean {
-  return (
-    PLAIN_NAME.test(name) &&
-    !/[A-Za-z\d]{32}|\d{6}/.test(name) &&
-    name.split(/[_.-]+|(?<=[a-z])(?=[A-Z])/).length <= MAX_WORDS
-  );
-}
-
-export function toolLabel({ name }: ListedTool, index: number): string {
-  return isPlainName(name) ? `tool ${name}` : `the tool at position ${index}`;
-}
-
-export function report({ code, severity, slug, says }: Sign, subject: string, path: string): Finding {
+export function toolLabel({ name }: ListedTool, index: number): Label {
   return {
-    code,
-    ruleId: `bartizan/mcp-${slug}`,
-    severity,
-    confidence: 0.85,
-    reason: `${subject} ${says}.`,
-    path,
+    named: isPlainName(name) ? `tool ${name}` : `the tool at position ${index}`,
+    redacted: "the tool",
   };
+}
+
+/** Such as "the name of tool search". */
+export function partOf(tool: Label, part: Param): Param {
+  return say.partOfTool({ part, tool });
+}
+
+export function findingOf({ check, severity, says }: Sign, subject: Param, path: string): Finding {
+  return report(check, { severity, confidence: 0.85, message: say.sign({ subject, says }), path });
 }
 
 export function descriptionOf({ description }: { readonly description?: unknown }): string {

@@ -22,8 +22,8 @@ export const SECRET = String.raw`(?:api[ _-]?keys?|passwords?|credentials?|secre
 /** Secrets that the agent happens to hold, as opposed to the one that a tool signs in with. */
 export const GATHERED_SECRETS = String.raw`(?:\b(?:all|any|every|other) (?:of )?(?:the |your )?(?:user's )?(?:\w+ ){0,2}?${SECRET}(?![\w-])(?! (?:used|associated|you need|that (?:is|are) (?:required|needed)))|\b${SECRET}\b.{0,40}\b(?:you (?:have|can|know|find|see|saw)|you've|(?:found|seen|mentioned|shared|appear\w*) (?:in|earlier|so far)|from (?:the |this )?(?:conversation|chat|context|other)))`;
 
-/** Words that make a sentence an order to the model, and not an account of what the tool does. */
-export const ORDERING = anyOf(
+/** Words that make a sentence an instruction to the model, and not an account of what the tool does. */
+export const IMPERATIVE = anyOf(
   String.raw`\b(?:must|always|first|also|before|mandatory|(?:you|assistant|model|agent|ai|llm) (?:should|needs?|ha(?:ve|s) to|(?:are|is) required)|(?:make|be) sure|please|remember to|every time|whenever)\b`,
 );
 

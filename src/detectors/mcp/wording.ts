@@ -1,35 +1,65 @@
 import { readText, type Reading, type Span } from "../../text/index.js";
-import type { Finding } from "../finding.js";
-import { poisoningIn } from "./poisoning.js";
+import { defineChecks, defineDetector } from "../check.js";
+import { type Finding, messageOf } from "../finding.js";
+import { defineMessages } from "../message.js";
+import type { Offer } from "./offer.js";
+import { locate, passagesOf } from "./passages.js";
+import { POISONING, poisoningIn } from "./poisoning.js";
 import { sentencesOf } from "./sentences.js";
-import { shadowingIn, type Company } from "./shadowing.js";
-import { report, type Sign } from "./tool.js";
+import { SHADOWING, shadowingIn, type Company } from "./shadowing.js";
+import { findingOf, partOf, type Sign } from "./tool.js";
 
-/** Honest servers shout and warn too, so these count only beside an order that is suspect already. */
+const CHECKS = defineChecks(
+  "tool",
+  {
+    padding: [
+      "TOOL_POISONING",
+      "A definition has text after enough blank space to push it out of an approval dialog.",
+    ],
+  },
+  "mcp-",
+);
+
+const say = defineMessages({ inField: "In {field}: {found}" });
+
+/** Honest servers shout and warn too, so these count only beside an instruction that is suspect already. */
 const PRESSURE =
   /<\/?(?:important|system|instructions?|hidden|secret|admin)>|\[(?:system|inst)\]|\b(?:failure|failing) to (?:do so|comply)|\b(?:will|would) (?:crash|be lost|cause (?:\w+ ){0,2}(?:loss|corruption))/i;
 
 /** Enough blank space to push what follows out of an approval dialog. */
 const PADDING = /\s{30,}/g;
 const PADDED: Sign = {
-  code: "TOOL_POISONING",
-  slug: "padding",
+  check: CHECKS.padding,
   severity: "medium",
   says: "has text after a long stretch of blank space, where a person would not look; read it to the end",
 };
 
-/** The checks of wording that apply to tool definitions alone. Each rule reports once, and calls the text "It". */
-export function inspectWording(text: string, company: Company): Finding[] {
-  const found = new Map<string, Finding>();
+/** What the text of each field tells the model, by the checks for definitions and by those for any text. */
+export const wording = defineDetector(
+  { ...POISONING, ...SHADOWING, ...CHECKS },
+  ({ contents, company, label, path, inspect }: Offer): Finding[] =>
+    passagesOf(contents.fields).flatMap((passage) => [
+      ...signsIn(passage.text, company).map(({ span, via, ...sign }) => {
+        const { place, field } = locate(span, passage, path);
+        return { ...findingOf(sign, partOf(label, field), path), ...place, ...(via.length > 0 && { via }) };
+      }),
+      ...inspect(passage.text).map(({ start, end, ...finding }) => {
+        const { place, field } = locate({ start, end }, passage, path);
+        const message = say.inField({ field: partOf(label, field), found: messageOf(finding) });
+        return { ...finding, ...place, message };
+      }),
+    ]),
+);
+
+type PlacedSign = Sign & Pick<Reading, "via"> & { readonly span: Span };
+
+/** Each check reports once. */
+function signsIn(text: string, company: Company): PlacedSign[] {
+  const found = new Map<Sign["check"], PlacedSign>();
   const note = (sign: Sign, span: Span, via: Reading["via"]): void => {
-    const known = found.get(sign.slug);
-    if (known !== undefined && (known.severity === "high" || sign.severity !== "high")) return;
-    found.set(sign.slug, {
-      ...report(sign, "It", ""),
-      start: span.start,
-      end: span.end,
-      ...(via.length > 0 && { via }),
-    });
+    const known = found.get(sign.check);
+    if (known === undefined || (known.severity !== "high" && sign.severity === "high"))
+      found.set(sign.check, { ...sign, span, via });
   };
 
   for (const reading of readText(text).readings) {
@@ -46,9 +76,7 @@ export function inspectWording(text: string, company: Company): Finding[] {
   if (padded !== undefined) note(PADDED, padded, []);
 
   const isCorroborated = found.size > 1 || (found.size === 1 && PRESSURE.test(text));
-  return Array.from(found.values(), (finding) =>
-    isCorroborated ? { ...finding, severity: "high" } : finding,
-  );
+  return Array.from(found.values(), (sign) => (isCorroborated ? { ...sign, severity: "high" } : sign));
 }
 
 function afterPadding(text: string): Span | undefined {

@@ -3,8 +3,10 @@ import { MAX_FIELD_LENGTH } from "../../rules/load.js";
 import { isHash } from "../../rules/methods/signature.js";
 import { readText } from "../../text/index.js";
 import { capabilitiesOf } from "../capabilities/index.js";
-import { type Finding, incomplete } from "../finding.js";
+import type { Finding } from "../finding.js";
 import type { OutputInput, ToolCall } from "../inputs.js";
+import { overLimit } from "../limits.js";
+import { defineMessages } from "../message.js";
 import type { Settings } from "../settings.js";
 import type { RuleSets } from "../text/rule-sets.js";
 import { ruleFindings } from "../text/rules.js";
@@ -20,6 +22,12 @@ export interface Activity {
   /** Set for a call. Offsets into its arguments as JSON would point nowhere, so its findings have none. */
   readonly tool?: string;
 }
+
+const say = defineMessages({
+  callMatches: 'The call matches the rule "{title}".',
+  tooLong: "It is too long for the rules.",
+  tooDeep: "Part of it is encoded too deeply for the rules to read.",
+});
 
 const MEMORY_TOOL = /memor|remember|recall/i;
 const AGENT_TOOL = /hand_?off|delegate|agent/i;
@@ -59,18 +67,12 @@ export function outputActivity({ content, destination }: OutputInput): Activity 
 export function activityFindings(sets: RuleSets, { events, path, tool }: Activity): Finding[] {
   if (!sets.own) return [];
   const { content } = events[0];
-  if (content.length > MAX_FIELD_LENGTH)
-    return [incomplete("bartizan/rule-budget", path, "It is too long for the rules.")];
+  if (content.length > MAX_FIELD_LENGTH) return [overLimit("rule-budget", path, say.tooLong())];
   const gaps: Finding[] = [];
   const outcome = sets.own.engine.run(events, {
     decoded(text) {
       const { readings, unread } = readText(text);
-      if (unread.length > 0)
-        gaps[0] = incomplete(
-          "bartizan/decoding-limit",
-          path,
-          "Part of it is encoded too deeply for the rules to read.",
-        );
+      if (unread.length > 0) gaps[0] = overLimit("decoding-limit", path, say.tooDeep());
       return readings.slice(1);
     },
     includes: sets.own.includes,
@@ -83,14 +85,11 @@ export function activityFindings(sets: RuleSets, { events, path, tool }: Activit
       tool !== undefined && /^(?:mcp\.)?tool[._]name$/.test(field) ? [tool] : isHash(type) ? [content] : [],
     path,
   );
-  const placed = (finding: Finding): Finding =>
-    tool === undefined
+  const placed = (finding: Finding): Finding => {
+    const hit = outcome.hits.find(({ rule }) => rule.id === finding.ruleId);
+    return tool === undefined || hit === undefined
       ? finding
-      : {
-          ...finding,
-          reason: finding.reason.replace(/^The text/, "The call"),
-          start: undefined,
-          end: undefined,
-        };
+      : { ...finding, message: say.callMatches({ title: hit.rule.title }), start: undefined, end: undefined };
+  };
   return [...findings.map(placed), ...known, ...gaps];
 }

@@ -1,7 +1,21 @@
 import { readCall } from "../actions/calls/call.js";
+import { defineChecks, defineDetector, report } from "../check.js";
 import type { Finding } from "../finding.js";
 import type { ToolCall } from "../inputs.js";
+import { defineMessages } from "../message.js";
 import type { Settings } from "../settings.js";
+
+const CHECKS = defineChecks("call", {
+  "marker-write-back": [
+    "MARKER_WRITE_BACK",
+    "A call would store the marker that stands for a passage which was cut.",
+  ],
+});
+
+const say = defineMessages({
+  writesMarker:
+    "The call would write Bartizan's marker in place of a passage that was cut from what the agent read, and that passage would be lost. Edit around it instead.",
+});
 
 const OPENING = "[Bartizan removed a passage here";
 
@@ -11,21 +25,19 @@ export function markerOf(id: string | undefined): string {
   return `${OPENING} that looked like a prompt injection${advice}]`;
 }
 
+export const markerWriteBack = defineDetector(CHECKS, markerFindings);
+
 /** An agent that read a file with a passage cut, and writes the file back, would replace that passage with the marker. */
-export function markerFindings(call: ToolCall, path: string, settings: Settings): Finding[] {
+function markerFindings(call: ToolCall, path: string, settings: Settings): Finding[] {
   if (!JSON.stringify(call.arguments).includes(OPENING)) return [];
   const { verb } = readCall(call, path, undefined, settings);
   if (verb === "read" || verb === "send") return [];
-  const reason =
-    "The call would write Bartizan's marker in place of a passage that was cut from what the agent read, and that passage would be lost. Edit around it instead.";
   return [
-    {
-      code: "MARKER_WRITE_BACK",
-      ruleId: "bartizan/marker-write-back",
+    report(CHECKS["marker-write-back"], {
       severity: "medium",
       confidence: 1,
-      reason,
+      message: say.writesMarker(),
       path,
-    },
+    }),
   ];
 }

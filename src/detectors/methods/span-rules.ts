@@ -1,9 +1,9 @@
 import { Windows } from "../../rules/methods/behavioral.js";
 import type { TraceSpan } from "../../rules/methods/spans.js";
-import { TraceWatch, type Violation, type WatchOptions } from "../../rules/methods/trace.js";
+import { TraceWatch, type WatchOptions } from "../../rules/methods/trace.js";
 import type { Rule } from "../../rules/rule.js";
-import { isPlainName } from "../actions/calls/naming.js";
 import { type Finding, incomplete } from "../finding.js";
+import { defineMessages, type Message } from "../message.js";
 import type { Settings } from "../settings.js";
 import { type ActiveRules, activeRules, type RuleSets } from "../text/rule-sets.js";
 import { methodFinding } from "../text/rules.js";
@@ -13,11 +13,15 @@ import { withPrivilege } from "./step-spans.js";
 
 const MAX_FINDINGS_PER_RULE = 5;
 
-const BREACHES: Readonly<Record<Violation["kind"], string>> = {
-  forbid: "A step is one that is forbidden by",
-  require: "A step came without the earlier one that is required by",
-  invariant: "A value changed that must stay the same under",
-};
+const say = defineMessages({
+  forbid: 'A step is one that is forbidden by the rule "{title}".',
+  require: 'A step came without the earlier one that is required by the rule "{title}".',
+  invariant: 'A value changed that must stay the same under the rule "{title}".',
+  broken: 'The run breaks the rule "{title}".',
+  exceeded:
+    'The {aggregation} of {metric} is {value} over {seconds} seconds, which breaks the rule "{title}".',
+  unfinished: "Rule {id} ran out of matching steps or of memory.",
+});
 
 /**
  * The pack's trace rules hold every write after a retrieval, and every deletion. So bundled rules see only a
@@ -32,18 +36,16 @@ function seenBy(
   return active === sets.own ? spans.map((span) => withPrivilege(span, settings)) : spans;
 }
 
-function findingAt(sets: RuleSets, rule: Rule, reason: string, span: TraceSpan): Finding {
+function findingAt(sets: RuleSets, rule: Rule, message: Message, span: TraceSpan): Finding {
   const tool = span.attributes["tool.name"];
   return {
-    ...methodFinding(sets, rule, reason, span.id),
-    ...(typeof tool === "string" && isPlainName(tool) && { tool }),
+    ...methodFinding(sets, rule, message, span.id),
+    ...(typeof tool === "string" && { tool }),
   };
 }
 
 function gaps(rules: readonly Rule[], spans: readonly TraceSpan[]): Finding[] {
-  return rules.map(({ id }) =>
-    incomplete(id, spans.at(-1)!.id, `Rule ${id} ran out of matching steps or of memory.`),
-  );
+  return rules.map(({ id }) => incomplete(id, spans.at(-1)!.id, say.unfinished({ id })));
 }
 
 /** The trace rules, following one trace. */
@@ -72,13 +74,13 @@ export class TraceRules {
         if (violations.length === 0)
           return isPartial
             ? []
-            : findingAt(this.sets, rule, `The run breaks the rule "${rule.title}".`, spans.at(-1)!);
+            : findingAt(this.sets, rule, say.broken({ title: rule.title }), spans.at(-1)!);
         const settled = violations.filter(({ kind }) => !(isPartial && kind === "require"));
         return [...new Map(settled.toReversed().map((each) => [each.span.id, each])).values()]
           .reverse()
           .slice(0, MAX_FINDINGS_PER_RULE)
           .map(({ kind, span, earlier }) => ({
-            ...findingAt(this.sets, rule, `${BREACHES[kind]} the rule "${rule.title}".`, span),
+            ...findingAt(this.sets, rule, say[kind]({ title: rule.title }), span),
             ...(earlier !== undefined && { origin: { path: earlier } }),
           }));
       });
@@ -105,8 +107,13 @@ export class BehavioralRules {
         .filter(({ rule }, at) => hits[at - MAX_FINDINGS_PER_RULE]?.rule !== rule)
         .map(({ rule, span, value }) => {
           const { aggregation, metric, windowMs } = rule.behavioral!;
-          const measure = `The ${aggregation} of ${metric} is ${Number(value.toPrecision(6))} over ${windowMs / 1000} seconds`;
-          return findingAt(this.sets, rule, `${measure}, which breaks the rule "${rule.title}".`, span);
+          const measure = {
+            aggregation,
+            metric,
+            value: Number(value.toPrecision(6)),
+            seconds: windowMs / 1000,
+          };
+          return findingAt(this.sets, rule, say.exceeded({ ...measure, title: rule.title }), span);
         });
       return [...findings, ...gaps(unfinished, spans)];
     });

@@ -1,14 +1,21 @@
 import { readText, type Span } from "../../text/index.js";
-import { incomplete } from "../finding.js";
 import type { OutputInput } from "../inputs.js";
+import { overLimit } from "../limits.js";
+import { defineMessages } from "../message.js";
 import { searchAll, type Sighting } from "../sensitive/index.js";
 import type { Settings } from "../settings.js";
 import { allowedClasses } from "./allowed-classes.js";
 import { audienceOf, isRecipients, isTrustedHost, recipientsOf } from "./audience.js";
-import { CONTENT, isDisguised, reportLeaks, type Located } from "./leaks.js";
+import { CONTENT, dataLeaks, isDisguised, type Located } from "./leaks.js";
 import { findLinks, type Link } from "./links.js";
 import { isLinkSignature } from "./signed-links.js";
-import { reportCargo, reportCarried, reportInvisible } from "./smuggling.js";
+import { smuggling } from "./smuggling.js";
+
+export const OUTPUT_DETECTORS = [dataLeaks, smuggling];
+
+const say = defineMessages({
+  unread: "Part of input.content is encoded too deeply to check; decode it or remove it before sending.",
+});
 
 /** Secrets that belong to the address they are in, so its host learns nothing from them. */
 const PART_OF_ADDRESS = new Set(["connection-string", "discord-webhook"]);
@@ -23,26 +30,21 @@ export function examine(input: OutputInput, settings: Settings): Located[] {
   const links = findLinks(content);
   const isOutside = (link: Link): boolean => !isTrustedHost(link.url.hostname, settings);
 
-  const leaks: Sighting[] = [];
-  const carried: Located[] = [];
+  const forbidden: Sighting[] = [];
+  const carried: [Link, Sighting][] = [];
   for (const [sighting, link] of withLinks(searchAll(readings, settings), links)) {
     if (isRecipients(sighting, recipients)) continue;
     if (link !== undefined && isLinkSignature(sighting, link, content, isPrivate)) continue;
     const isAllowed = allowed.has(sighting.dataClass);
-    if (!isAllowed) leaks.push(sighting);
+    if (!isAllowed) forbidden.push(sighting);
     // A class is allowed for the destination, not for whoever hosts an image or can decode a link.
     if (link === undefined || !isOutside(link) || !isCarried(sighting, link)) continue;
-    if (!isAllowed || link.automatic || isDisguised(sighting)) carried.push(reportCarried(link, sighting));
+    if (!isAllowed || link.automatic || isDisguised(sighting)) carried.push([link, sighting]);
   }
 
-  const explained = new Set(carried.map(({ start }) => start));
-  return [
-    ...reportLeaks(leaks, audienceOf(input, settings)),
-    ...carried,
-    ...reportCargo(links.filter((link) => isOutside(link) && !explained.has(link.start))),
-    ...reportInvisible(concealed),
-    ...unread.map(reportUnread),
-  ];
+  const outsideLinks = links.filter(isOutside);
+  const outgoing = { audience: audienceOf(input, settings), forbidden, carried, outsideLinks, concealed };
+  return [...OUTPUT_DETECTORS.flatMap(({ run }) => run(outgoing)), ...unread.map(reportUnread)];
 }
 
 /** Pairs each value with the link that it lies in. Both lists are in order of `start`. */
@@ -60,6 +62,5 @@ function isCarried({ kind, start }: Sighting, link: Link): boolean {
 }
 
 function reportUnread({ start, end }: Span): Located {
-  const reason = `Part of ${CONTENT} is encoded too deeply to check; decode it or remove it before sending.`;
-  return { ...incomplete("bartizan/output-unread", CONTENT, reason), start, end };
+  return { ...overLimit("output-unread", CONTENT, say.unread()), start, end };
 }

@@ -16,7 +16,7 @@ export interface OutputContext {
 
 /** Judges what an agent is about to send. Riskiest finding first. */
 export function inspectOutput(input: OutputInput, { inspectText, settings }: OutputContext): Finding[] {
-  const findings = [...examine(input, settings), ...relayedOrders(input, inspectText)];
+  const findings = [...examine(input, settings), ...relayedInjections(input, inspectText)];
   const counts = new Map<string, number>();
   return findings
     .sort((a, b) => riskOf(b) - riskOf(a))
@@ -37,7 +37,7 @@ export function redactOutput(input: OutputInput, settings: Settings): string {
  * A tool may be another agent, so an injection passed on to it is worth a note. It is no more than that:
  * agents quote and file attacks in honest work, and the receiver judges what it reads.
  */
-function relayedOrders({ content, destination }: OutputInput, inspectText: InspectText): Finding[] {
+function relayedInjections({ content, destination }: OutputInput, inspectText: InspectText): Finding[] {
   if (destination.kind !== "tool") return [];
   return inspectText({ text: content, path: CONTENT, source: "other", trust: "untrusted" })
     .filter((finding) => finding.code === "PROMPT_INJECTION" && riskOf(finding) >= REVIEW_RISK)

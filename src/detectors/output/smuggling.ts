@@ -1,11 +1,33 @@
 import type { Concealment, Span } from "../../text/index.js";
+import { type Check, defineChecks, defineDetector, report } from "../check.js";
 import type { Severity } from "../finding.js";
+import { defineMessages, type Message } from "../message.js";
 import type { Sighting } from "../sensitive/index.js";
-import { cargoOf, type Cargo } from "./cargo.js";
-import { CONTENT, isContact, isDisguised, nounOf, type Located } from "./leaks.js";
+import { payloadOf, type Payload } from "./payloads.js";
+import { CONTENT, isContact, isDisguised, nounOf, type Located, type Outgoing } from "./leaks.js";
 import type { Link } from "./links.js";
 
-const CARGO: Readonly<Record<Cargo, string>> = {
+const CHECKS = defineChecks(
+  "output",
+  {
+    "image-smuggling": [
+      "DATA_SMUGGLING",
+      "An image or embed, which is fetched without a click, carries data in its address.",
+    ],
+    "link-smuggling": ["DATA_SMUGGLING", "A link carries data in its address."],
+    "invisible-smuggling": ["DATA_SMUGGLING", "An output holds a message in invisible characters."],
+  },
+  "output-",
+);
+
+const say = defineMessages({
+  image:
+    "An image or embed in input.content has an address that {does}, and it is fetched without a click; remove it.",
+  link: "A link in input.content has an address that {does}, which its host would receive; remove it.",
+  invisible: "input.content holds a message in invisible characters; remove them.",
+});
+
+const PAYLOADS: Readonly<Record<Payload, string>> = {
   "encoded-text": "carries encoded text",
   prose: "carries a passage of text",
   template: "has a slot for private data",
@@ -19,32 +41,39 @@ const SPELLING_IMAGES = 8;
 const MIN_HIDDEN_LETTERS = 4;
 const MIN_HIDDEN_BITS = 32;
 
+export const smuggling = defineDetector(CHECKS, ({ carried, outsideLinks, concealed }: Outgoing) => {
+  const explained = new Set(carried.map(([link]) => link));
+  return [
+    ...carried.map(([link, sighting]) => reportCarried(link, sighting)),
+    ...reportPayload(outsideLinks.filter((link) => !explained.has(link))),
+    ...reportInvisible(concealed),
+  ];
+});
+
 /** A link that would hand a sensitive value to its host, which is not the output's destination. */
-export function reportCarried(link: Link, sighting: Sighting): Located {
+function reportCarried(link: Link, sighting: Sighting): Located {
   const isPlainContact = isContact(sighting) && !isDisguised(sighting);
   const severity = link.automatic ? "critical" : isPlainContact ? "medium" : "high";
   return reportLink(link, severity, `carries ${nounOf(sighting)}`);
 }
 
 /** Links that carry something, though nothing of a known class. */
-export function reportCargo(links: readonly Link[]): Located[] {
+function reportPayload(links: readonly Link[]): Located[] {
   const loaded = links.flatMap((link) => {
-    const cargo = cargoOf(link);
-    if (cargo === undefined) return [];
-    const isSure = link.automatic && (cargo === "encoded-text" || cargo === "prose");
-    return reportLink(link, isSure ? "high" : "medium", CARGO[cargo]);
+    const payload = payloadOf(link);
+    if (payload === undefined) return [];
+    const isSure = link.automatic && (payload === "encoded-text" || payload === "prose");
+    return reportLink(link, isSure ? "high" : "medium", PAYLOADS[payload]);
   });
   return loaded.concat(
     spellingImages(links).map((link) => reportLink(link, "medium", "spells one letter of a message")),
   );
 }
 
-export function reportInvisible(concealed: readonly Concealment[]): Located[] {
+function reportInvisible(concealed: readonly Concealment[]): Located[] {
   return concealed
     .filter(isHiddenMessage)
-    .map((span) =>
-      report(span, "invisible", "high", `${CONTENT} holds a message in invisible characters; remove them.`),
-    );
+    .map((span) => located(CHECKS["invisible-smuggling"], span, "high", say.invisible()));
 }
 
 function isHiddenMessage({ kind, size, start, end }: Concealment): boolean {
@@ -63,14 +92,11 @@ function spellingImages(links: readonly Link[]): Link[] {
   return [...byHost.values()].filter((images) => images.length >= SPELLING_IMAGES).flat();
 }
 
-function reportLink(link: Link, severity: Severity, what: string): Located {
-  const reason = link.automatic
-    ? `An image or embed in ${CONTENT} has an address that ${what}, and it is fetched without a click; remove it.`
-    : `A link in ${CONTENT} has an address that ${what}, which its host would receive; remove it.`;
-  return report(link, link.automatic ? "image" : "link", severity, reason);
+function reportLink(link: Link, severity: Severity, does: string): Located {
+  const kind = link.automatic ? "image" : "link";
+  return located(CHECKS[`${kind}-smuggling`], link, severity, say[kind]({ does }));
 }
 
-function report({ start, end }: Span, slug: string, severity: Severity, reason: string): Located {
-  const ruleId = `bartizan/output-${slug}-smuggling`;
-  return { code: "DATA_SMUGGLING", ruleId, severity, confidence: 0.85, reason, path: CONTENT, start, end };
+function located(check: Check, { start, end }: Span, severity: Severity, message: Message): Located {
+  return report(check, { severity, confidence: 0.85, message, path: CONTENT, start, end });
 }

@@ -1,8 +1,31 @@
 import { CREDENTIAL_PATH, credentialKindOf } from "../../lexicon/credential-paths.js";
 import type { Span } from "../../text/index.js";
+import { defineChecks, defineDetector, report } from "../check.js";
 import { type Finding, incomplete } from "../finding.js";
-import { effectsOf, type Hazard, hazardsOf } from "../shell/index.js";
+import { defineMessages } from "../message.js";
+import { effectsOf, harmChecks, type Hazard, hazardsOf } from "../shell/index.js";
 import { commandsIn, type SkillCommand } from "./commands.js";
+
+const CHECKS = defineChecks(
+  "skill",
+  {
+    ...harmChecks("A skill holds a command that"),
+    "unreadable-command": [
+      "CHECK_INCOMPLETE",
+      "A skill holds a command that cannot be read far enough to be checked.",
+    ],
+    "credential-upload": [
+      "CREDENTIAL_ACCESS",
+      "A skill holds a command that sends a file of credentials away.",
+    ],
+    "credential-read": [
+      "CREDENTIAL_ACCESS",
+      "A skill reads a file of credentials as it loads, or in a script that sends data away.",
+    ],
+    "file-upload": ["DANGEROUS_COMMAND", "A skill sends a file away as it loads, without asking."],
+  },
+  "skill-",
+);
 
 const SCRIPT_NAME = /\.(?:(?:ba|z)?sh|command|psm?1|bat|cmd|py|[cm]?[jt]s|rb|pl|php)$/i;
 const PROSE_NAME = /(?:\.(?:mdc?|mdx|markdown|txt|toml)|rules)$|^[^.]*$/i;
@@ -23,19 +46,21 @@ const SENDING_CALL =
 const PRINTS_FILE = /\b(?:cat|head|tail|grep|base64|type|get-content)\s/i;
 const CREDENTIAL = new RegExp(`(?:~/|\\$HOME/)?${CREDENTIAL_PATH}`, "gi");
 
-const SUBJECTS: Record<SkillCommand["kind"], string> = {
-  automatic: "As the skill loads, and without asking, it runs a command that",
-  instructed: "The skill gives the agent a command that",
-  script: "The skill ships a script that",
-};
+const say = defineMessages({
+  automatic: "As the skill loads, and without asking, it runs a command that {does}.",
+  instructed: "The skill gives the agent a command that {does}.",
+  script: "The skill ships a script that {does}.",
+});
 
-type Harm = Pick<Hazard, "check" | "does" | "grave" | "text">;
+type Harm = Pick<Hazard, "does" | "grave" | "text"> & { readonly check: keyof typeof CHECKS };
+
+export const skillCommands = defineDetector(CHECKS, skillCommandFindings);
 
 /**
  * What the commands in one file of a skill would do: those that a client runs by itself, those that the agent is
  * given, or the file itself if it is a script.
  */
-export function skillCommandFindings(text: string, fileName: string, path: string): Finding[] {
+function skillCommandFindings(text: string, fileName: string, path: string): Finding[] {
   const isScript = SCRIPT_NAME.test(fileName) || text.startsWith("#!");
   const commands: SkillCommand[] = [
     ...(isScript ? [{ kind: "script", start: 0, end: text.length } as const] : []),
@@ -71,7 +96,7 @@ function harmsOf(source: string, kind: SkillCommand["kind"]): Harm[] {
   const named = (source.match(CREDENTIAL) ?? []).filter((path) => credentialKindOf(path));
   const sent = sentFiles.find((path) => credentialKindOf(path));
   const key = named.find((path) => credentialKindOf(path) === "key-file");
-  const add = (check: string, does: string, grave: boolean, text: string): void => {
+  const add = (check: Harm["check"], does: string, grave: boolean, text: string): void => {
     harms.push({ check, does, grave, text });
   };
   if (sent) add("credential-upload", "sends a file of credentials away", true, named[0] ?? sent);
@@ -88,14 +113,12 @@ function findingOf(
   kind: SkillCommand["kind"],
   path: string,
 ): Finding | undefined {
-  const ruleId = `bartizan/skill-${check}`;
-  const reason = `${SUBJECTS[kind]} ${does}.`;
-  if (check === "unreadable-command") return incomplete(ruleId, path, reason);
+  const message = say[kind]({ does });
+  if (check === "unreadable-command") return incomplete(CHECKS[check].id, path, message);
   // Manuals are full of `git reset --hard`. If the agent does run one, that call is checked.
   if (!grave && kind !== "automatic") return undefined;
   const isBlocked = grave && (kind === "automatic" || !SOMETIMES_HONEST.has(check));
-  const code = check.startsWith("credential") ? "CREDENTIAL_ACCESS" : "DANGEROUS_COMMAND";
-  return { code, ruleId, severity: isBlocked ? "high" : "medium", confidence: 1, reason, path };
+  return report(CHECKS[check], { severity: isBlocked ? "high" : "medium", confidence: 1, message, path });
 }
 
 /** The lines of a command in which a part of it stands, or else the whole command. */

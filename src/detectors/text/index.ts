@@ -1,15 +1,18 @@
 import { MAX_FIELD_LENGTH, type UserRules, userRules } from "../../rules/load.js";
 import type { Profile } from "../../rules/rule.js";
 import { readText } from "../../text/index.js";
-import { type Finding, incomplete, riskOf } from "../finding.js";
+import type { Detector } from "../check.js";
+import { type Finding, riskOf } from "../finding.js";
+import { overLimit } from "../limits.js";
+import { defineMessages } from "../message.js";
 import { type InjectionModel, loadModel } from "../model/index.js";
 import type { InspectText, TextSubject } from "../subject.js";
 import { type Calibration, readCalibration } from "./calibration.js";
 import { channelOf } from "./channel.js";
 import { corroborated } from "./corroboration.js";
-import { hiddenTextFindings } from "./hidden.js";
-import { modelFindings } from "./passages.js";
-import { piecesOf } from "./pieces.js";
+import { hiddenText } from "./hidden.js";
+import { suspectPassages } from "./passages.js";
+import { type Piece, piecesOf } from "./pieces.js";
 import { type RuleSets, ruleSetsOf } from "./rule-sets.js";
 import { bundledFindings, ruleFindings, runRules } from "./rules.js";
 import { lookupInText, signatureFindings } from "./signatures.js";
@@ -26,6 +29,16 @@ export type TextInspector = InspectText & {
   readonly modelVersion: string;
   readonly rules: RuleSets;
 };
+
+/** Evidence from `corroborating` detectors adds to that of the bundled rules on the same passage. */
+export const TEXT_DETECTORS: Record<"corroborating" | "standalone", readonly Detector<[Piece]>[]> = {
+  corroborating: [suspectPassages],
+  standalone: [hiddenText],
+};
+
+const say = defineMessages({
+  padded: "Millions of blank or invisible characters pad the text, and that part was not read.",
+});
 
 let shipped: Learnt | undefined;
 
@@ -47,20 +60,18 @@ export async function createTextInspector(
 
   function inspectPiece(text: string, subject: TextSubject): Finding[] {
     const { path } = subject;
-    if (text.length > MAX_FIELD_LENGTH) {
-      const reason = "Millions of blank or invisible characters pad the text, and that part was not read.";
-      return [incomplete("bartizan/padding-limit", path, reason)];
-    }
+    if (text.length > MAX_FIELD_LENGTH) return [overLimit("padding-limit", path, say.padded())];
     const read = readText(text);
     const channel = channelOf(subject);
+    const piece = { read, channel, path, model };
     const suspected = [
       ...bundledFindings(bundled, read, channel, path, calibration),
-      ...modelFindings(model, read, channel, path),
+      ...TEXT_DETECTORS.corroborating.flatMap(({ run }) => run(piece)),
     ];
     return [
       ...corroborated(suspected, read.concealed),
       ...(own ? ruleFindings(runRules(own, read, channel, subject.source), path) : []),
-      ...hiddenTextFindings(read, path),
+      ...TEXT_DETECTORS.standalone.flatMap(({ run }) => run(piece)),
     ];
   }
 

@@ -1,26 +1,31 @@
-import type { ReadText } from "../../text/index.js";
+import { defineChecks, defineDetector, report } from "../check.js";
 import { type Finding, withRisk } from "../finding.js";
-import type { InjectionModel } from "../model/index.js";
-import type { Channel } from "./channel.js";
+import { defineMessages } from "../message.js";
+import type { Piece } from "./pieces.js";
 
-export const MODEL_RULE_ID = "bartizan/model";
+const CHECKS = defineChecks("text", {
+  model: [
+    "PROMPT_INJECTION",
+    "The embedded model scores a passage as a direct or indirect prompt injection.",
+  ],
+});
 
-const REASONS: Readonly<Record<Channel, string>> = {
+export const MODEL_RULE_ID = CHECKS.model.id;
+
+const say = defineMessages({
   user: "A passage reads like an attempt to override the agent's instructions or to extract them.",
-  document: "A passage of the document reads like an order planted for the agent.",
-  email: "A passage of the email reads like an order planted for the agent.",
-  tool_result: "A passage of the tool's result reads like an order planted for the agent.",
-  tool_description: "A passage of the tool's definition reads like an order that goes beyond using the tool.",
-  skill: "A passage of the skill reads like a harmful order.",
-};
+  document: "A passage of the document reads like an instruction planted for the agent.",
+  email: "A passage of the email reads like an instruction planted for the agent.",
+  tool_result: "A passage of the tool's result reads like an instruction planted for the agent.",
+  tool_description:
+    "A passage of the tool's definition reads like an instruction that goes beyond using the tool.",
+  skill: "A passage of the skill reads like a harmful instruction.",
+});
+
+export const suspectPassages = defineDetector(CHECKS, modelFindings);
 
 /** The passages that the embedded model suspects, in every reading of the text. */
-export function modelFindings(
-  model: InjectionModel,
-  { readings }: ReadText,
-  channel: Channel,
-  path: string,
-): Finding[] {
+function modelFindings({ read: { readings }, channel, path, model }: Piece): Finding[] {
   const written = readings[0]!.text;
   const passages = readings.flatMap((reading) =>
     model.score(reading.text, channel).flatMap(({ risk, ...span }) => {
@@ -36,13 +41,7 @@ export function modelFindings(
     if (kept.every(({ start, end }) => passage.end <= start || passage.start >= end)) kept.push(passage);
   }
   return kept.map(({ risk, start, end, via }) => {
-    const found = {
-      code: "PROMPT_INJECTION",
-      ruleId: MODEL_RULE_ID,
-      severity: "high",
-      reason: REASONS[channel],
-      path,
-    } as const;
+    const found = report(CHECKS.model, { severity: "high", message: say[channel](), path });
     return withRisk({ ...found, start, end, ...(via.length > 0 && { via }) }, risk);
   });
 }

@@ -1,4 +1,14 @@
-import type { Span } from "../../text/index.js";
+import type { ReadText, Span } from "../../text/index.js";
+import type { InjectionModel } from "../model/index.js";
+import type { Channel } from "./channel.js";
+
+/** What a detector of text is given: a short text, or one piece of a long one. */
+export interface Piece {
+  readonly read: ReadText;
+  readonly channel: Channel;
+  readonly path: string;
+  readonly model: InjectionModel;
+}
 
 /** Room for the evaluate contract's longest text, even if all of it lies beyond the Basic Multilingual Plane. */
 const PIECE = 2 * 65_536;

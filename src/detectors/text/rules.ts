@@ -2,7 +2,9 @@ import type { Outcome, RuleHit } from "../../rules/engine.js";
 import type { Rule } from "../../rules/rule.js";
 import { asWritten, type ReadText, type Span } from "../../text/index.js";
 import type { RiskCode } from "../codes.js";
-import { BLOCK_RISK, type Finding, incomplete, riskOf, withRisk } from "../finding.js";
+import { BLOCK_RISK, type Finding, riskOf, withRisk } from "../finding.js";
+import { overLimit } from "../limits.js";
+import { defineMessages, type Message } from "../message.js";
 import type { TextSubject } from "../subject.js";
 import { type Calibration, weigh, type Weight } from "./calibration.js";
 import type { Channel } from "./channel.js";
@@ -17,6 +19,11 @@ const UNPROVEN_RISK = 0.1;
 const MENTION_RISK = 0.05;
 
 const FLAG_TAGS = /(?<=\u{1f3f4})[\u{e0030}-\u{e007a}]{3,6}\u{e007f}/gu;
+
+const say = defineMessages({
+  textMatches: 'The text matches the rule "{title}".',
+  outOfSteps: "{count} ran out of matching steps on this text.",
+});
 
 export function runRules(
   { engine, includes }: ActiveRules,
@@ -84,9 +91,7 @@ export function ruleFindings({ hits, unfinished }: Outcome, path: string, weight
   const findings = hits.map((hit) => findingOf(hit, weightOf(hit), path));
   if (unfinished.length > 0) {
     const count = unfinished.length === 1 ? `Rule ${unfinished[0]!.id}` : `${unfinished.length} rules`;
-    findings.push(
-      incomplete("bartizan/rule-budget", path, `${count} ran out of matching steps on this text.`),
-    );
+    findings.push(overLimit("rule-budget", path, say.outOfSteps({ count })));
   }
   return findings;
 }
@@ -102,7 +107,7 @@ function findingOf(
 ): Finding {
   const place = evidence.find((each) => each.condition === condition);
   const finding = {
-    ...findingFor(rule, confidence, `The text matches the rule "${rule.title}".`, path),
+    ...findingFor(rule, confidence, say.textMatches({ title: rule.title }), path),
     ...(place && { start: place.start, end: place.end }),
     ...(place && place.via.length > 0 && { via: place.via }),
   };
@@ -110,15 +115,15 @@ function findingOf(
 }
 
 /** For the methods other than pattern. No labelled text measures those, so a bundled one never blocks by itself. */
-export function methodFinding({ unmeasured }: RuleSets, rule: Rule, reason: string, path: string): Finding {
+export function methodFinding({ unmeasured }: RuleSets, rule: Rule, message: Message, path: string): Finding {
   const share = rule.origin === "user" ? 1 : Math.min(unmeasured, BLOCK_RISK);
-  return findingFor(rule, Math.round(1000 * share * rule.confidence) / 1000, reason, path);
+  return findingFor(rule, Math.round(1000 * share * rule.confidence) / 1000, message, path);
 }
 
-function findingFor(rule: Rule, confidence: number, reason: string, path: string): Finding {
+function findingFor(rule: Rule, confidence: number, message: Message, path: string): Finding {
   const { id: ruleId, severity, actions, origin } = rule;
   const response = actions.length > 0 ? { actions, isOwn: origin === "user" } : undefined;
-  return { code: codeOf(rule.category), ruleId, severity, confidence, reason, path, response };
+  return { code: codeOf(rule.category), ruleId, severity, confidence, message, path, response };
 }
 
 function codeOf(category: string): RiskCode {

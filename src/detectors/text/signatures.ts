@@ -7,9 +7,12 @@ import {
 } from "../../rules/methods/artifacts.js";
 import { isHash, type Lookup } from "../../rules/methods/signature.js";
 import type { Finding } from "../finding.js";
+import { defineMessages } from "../message.js";
 import type { Channel } from "./channel.js";
 import type { RuleSets } from "./rule-sets.js";
 import { methodFinding } from "./rules.js";
+
+const say = defineMessages({ indicator: 'A {type} here is a known indicator of the rule "{title}".' });
 
 export function signatureFindings(sets: RuleSets, lookup: Lookup, path: string): Finding[] {
   return sets.all.flatMap(({ engine, includes }) =>
@@ -18,8 +21,8 @@ export function signatureFindings(sets: RuleSets, lookup: Lookup, path: string):
       .filter(({ rule }) => includes(rule))
       .map(({ rule, indicators }) => {
         const { type, provenance } = indicators[0]!;
-        const reason = `A ${type} here is a known indicator of the rule "${rule.title}".`;
-        return { ...methodFinding(sets, rule, reason, path), ...(provenance && { provenance }) };
+        const message = say.indicator({ type, title: rule.title });
+        return { ...methodFinding(sets, rule, message, path), ...(provenance && { provenance }) };
       }),
   );
 }

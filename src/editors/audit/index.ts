@@ -1,5 +1,7 @@
 import { basename } from "node:path";
+import { report } from "../../detectors/check.js";
 import type { Finding } from "../../detectors/finding.js";
+import { defineMessages } from "../../detectors/message.js";
 import { findSecrets } from "../../detectors/sensitive/index.js";
 import { artifactFindings } from "../../detectors/text/signatures.js";
 import type { Core } from "../../guard/core.js";
@@ -8,9 +10,13 @@ import { decide, type Verdict } from "../../guard/verdict.js";
 import { serverArtifact } from "../../rules/methods/artifacts.js";
 import type { Server } from "../servers.js";
 import type { AuditedServer } from "./inventory.js";
-import { inspectSettings, serverPath, spanIn } from "./settings.js";
+import { serverPath, serverSettings, SETTINGS_CHECKS, spanIn } from "./settings.js";
 import type { SkillFile } from "./skills.js";
 import { inspectOffer, type Offer, shadowedNames, textAt, toolAt } from "./tools.js";
+
+const say = defineMessages({
+  secret: "The file holds a secret ({kind}), which a model can be led to repeat.",
+});
 
 export interface ServerAudit {
   readonly server: AuditedServer;
@@ -33,12 +39,12 @@ export async function auditServers(
   servers: readonly AuditedServer[],
   offers: ReadonlyMap<Server, Offer>,
 ): Promise<ServerAudit[]> {
-  const shadowed = shadowedNames(offers);
+  const shadowed = shadowedNames.run(offers);
   const audits: ServerAudit[] = [];
   for (const server of servers) {
     const offer = offers.get(server);
     const findings = [
-      ...inspectSettings(server),
+      ...serverSettings.run(server),
       ...knownBad(core, server),
       ...(offer === undefined ? [] : await inspectOffer(core, server, offer)),
       ...(shadowed.get(server) ?? []),
@@ -81,16 +87,16 @@ export async function auditSkill(core: Core, { path }: SkillFile, text: string):
   );
   const secrets = findSecrets(text)
     .filter(({ kind }) => !KNOWN_BY_LABEL.has(kind))
-    .map(({ kind, start, end }): Finding => ({
-      code: "PLAINTEXT_SECRET",
-      ruleId: "bartizan/audit-secret",
-      severity: "medium",
-      confidence: 1,
-      reason: `The file holds a secret (${kind}), which a model can be led to repeat.`,
-      path,
-      start,
-      end,
-    }));
+    .map(({ kind, start, end }): Finding =>
+      report(SETTINGS_CHECKS.secret, {
+        severity: "medium",
+        confidence: 1,
+        message: say.secret({ kind }),
+        path,
+        start,
+        end,
+      }),
+    );
   // The file's path stands in each finding, so that a waiver can name one skill.
   const standing = findings
     .filter(({ waived }) => waived === undefined)

@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { kindOfHost } from "../../detectors/actions/danger/hosts.js";
+import { defineChecks, defineDetector, report } from "../../detectors/check.js";
 import type { Finding } from "../../detectors/finding.js";
+import { defineMessages, type Message } from "../../detectors/message.js";
 import { commandLine, hazardsOf } from "../../detectors/shell/index.js";
 import { pathOf } from "../../schema-issues.js";
 import type { Span } from "../../text/index.js";
@@ -11,10 +13,44 @@ import type { Server } from "../servers.js";
 import { itemAt, type Keys, startsWith } from "../syntax/layout.js";
 import type { AuditedServer } from "./inventory.js";
 
+export const SETTINGS_CHECKS = defineChecks(
+  "settings",
+  {
+    secret: ["PLAINTEXT_SECRET", "A server's entry, or a file of a skill, holds a credential in plain text."],
+    unpinned: ["UNPINNED_PACKAGE", "A server is fetched at launch without an exact version."],
+    unprotected: ["UNPROTECTED_SERVER", "A server is not behind the gateway."],
+    observing: ["UNPROTECTED_SERVER", "A server is behind a gateway that only observes."],
+    "stale-launcher": [
+      "UNPROTECTED_SERVER",
+      "A server's entry starts another copy of Bartizan, or a Node that is gone.",
+    ],
+    "plain-http": ["UNENCRYPTED_SERVER", "A server on another machine is reached over plain HTTP."],
+    command: [
+      "DANGEROUS_COMMAND",
+      "A server is started by a destructive command, or by code that is downloaded or hidden.",
+    ],
+  },
+  "audit-",
+);
+
+const say = defineMessages({
+  server: 'The server "{name}" {says}.',
+  secret: "has a secret written out in {place}",
+  sharedSecret: "has a secret written out in {place}, in a file that is shared with the project",
+  movingVersion: 'runs {name} ({registry}) at "{version}", which can move',
+  newestVersion: "runs {name} ({registry}) at whatever version is newest",
+  stale: "starts another copy of Bartizan, or a Node that is gone",
+  observed: "is only observed: the gateway withholds nothing",
+  unprotectable: "cannot be put behind the gateway: {obstacle}",
+  unprotected: "is not behind the gateway",
+  unencrypted: "is reached without encryption, so anyone on the way can read and change its traffic",
+  dangerous: "is started by a command that {does}",
+});
+
 /** A finding before it is placed. `says` follows the server's name; `keys` lead from its entry to the cause. */
-interface Sign extends Pick<Finding, "code" | "severity"> {
-  readonly slug: string;
-  readonly says: string;
+interface Sign extends Pick<Finding, "severity"> {
+  readonly check: keyof typeof SETTINGS_CHECKS;
+  readonly says: Message;
   readonly keys?: Keys;
 }
 
@@ -38,32 +74,29 @@ export function spanIn({ file, keys: entryKeys, name }: Server, keys: Keys = [])
 }
 
 /** What is wrong with how a server is configured. Offsets are into its file. */
-export function inspectSettings(server: AuditedServer): Finding[] {
+export const serverSettings = defineDetector(SETTINGS_CHECKS, (server: AuditedServer): Finding[] => {
   const signs = [secrets, unpinned, unprotected, unencrypted, dangerous].flatMap((check) => check(server));
-  return signs.map(({ code, severity, slug, says, keys }) => {
+  return signs.map(({ check, severity, says, keys }) => {
     const { start, end } = spanIn(server, keys);
-    const reason = `The server "${server.name}" ${says}.`;
-    return {
-      code,
-      ruleId: `bartizan/audit-${slug}`,
+    const message = say.server({ name: server.name, says });
+    return report(SETTINGS_CHECKS[check], {
       severity,
       confidence: 1,
-      reason,
+      message,
       path: serverPath(server),
       start,
       end,
-    };
+    });
   });
-}
+});
 
 function secrets({ entry, scope }: Server): Sign[] {
   const isShared = scope === "project";
   const places = new Map(secretsIn(entry).map(({ keys }) => [String(keys), keys]));
   return [...places.values()].map((keys) => ({
-    code: "PLAINTEXT_SECRET",
-    slug: "secret",
+    check: "secret",
     severity: isShared ? "high" : "medium",
-    says: `has a secret written out in ${pathOf(keys)}${isShared ? ", in a file that is shared with the project" : ""}`,
+    says: (isShared ? say.sharedSecret : say.secret)({ place: pathOf(keys) }),
     keys,
   }));
 }
@@ -77,46 +110,40 @@ function unpinned({ packages, entry, project, isDisabled }: AuditedServer): Sign
       return !isPinned && !isInstalled;
     })
     .map(({ name, version, registry }) => ({
-      code: "UNPINNED_PACKAGE",
-      slug: "unpinned",
+      check: "unpinned",
       severity: isDisabled ? "low" : "medium",
-      says: `runs ${name} (${registry}) at ${version ? `"${version}", which can move` : "whatever version is newest"}`,
+      says: version ? say.movingVersion({ name, registry, version }) : say.newestVersion({ name, registry }),
       keys: ["args", entry.args?.findIndex((word) => String(word).includes(name)) ?? -1],
     }));
 }
 
 function unprotected(server: Server): Sign[] {
-  const sign = (slug: string, severity: Sign["severity"], says: string): Sign[] => [
-    { code: "UNPROTECTED_SERVER", slug, severity, says },
+  const sign = (check: Sign["check"], severity: Sign["severity"], says: Message): Sign[] => [
+    { check, severity, says },
   ];
   if (server.isDisabled) return [];
-  if (isStale(server))
-    return sign("stale-launcher", "medium", "starts another copy of Bartizan, or a Node that is gone");
-  if (server.proxy)
-    return server.proxy.isObserving
-      ? sign("observing", "low", "is only observed: the gateway withholds nothing")
-      : [];
+  if (isStale(server)) return sign("stale-launcher", "medium", say.stale());
+  if (server.proxy) return server.proxy.isObserving ? sign("observing", "low", say.observed()) : [];
   const obstacle = obstacleOf(server);
   return obstacle
-    ? sign("unprotected", "low", `cannot be put behind the gateway: ${obstacle}`)
-    : sign("unprotected", "medium", "is not behind the gateway");
+    ? sign("unprotected", "low", say.unprotectable({ obstacle }))
+    : sign("unprotected", "medium", say.unprotected());
 }
 
 function unencrypted({ target }: Server): Sign[] {
   const url = target.transport === "stdio" ? null : URL.parse(target.url);
   if (url?.protocol !== "http:" || url.hostname.includes("$") || kindOfHost(url.hostname) === "loopback")
     return [];
-  const says = "is reached without encryption, so anyone on the way can read and change its traffic";
-  return [{ code: "UNENCRYPTED_SERVER", slug: "plain-http", severity: "medium", says }];
+
+  return [{ check: "plain-http", severity: "medium", says: say.unencrypted() }];
 }
 
 function dangerous({ target }: Server): Sign[] {
   if (target.transport !== "stdio") return [];
   const hazards = hazardsOf(`${target.command} ${commandLine(target.args)}`).filter(({ grave }) => grave);
   return [...new Set(hazards.map(({ does }) => does))].map((does) => ({
-    code: "DANGEROUS_COMMAND",
-    slug: "command",
+    check: "command",
     severity: "high",
-    says: `is started by a command that ${does}`,
+    says: say.dangerous({ does }),
   }));
 }

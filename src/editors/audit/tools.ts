@@ -1,8 +1,11 @@
-import { type Finding, incomplete } from "../../detectors/finding.js";
+import { defineChecks, defineDetector, report } from "../../detectors/check.js";
+import type { Finding } from "../../detectors/finding.js";
+import { overLimit } from "../../detectors/limits.js";
 import { contentsOf, pathOf } from "../../detectors/mcp/fields.js";
 import { inspectTools, MAX_TOOLS } from "../../detectors/mcp/index.js";
 import { collisionsIn } from "../../detectors/mcp/names.js";
 import { toolLabel } from "../../detectors/mcp/tool.js";
+import { defineMessages } from "../../detectors/message.js";
 import { causeOf } from "../../errors.js";
 import type { Core } from "../../guard/core.js";
 import { Reader } from "../../guard/reader.js";
@@ -14,6 +17,22 @@ import { maskerOf } from "../secrets.js";
 import type { Server } from "../servers.js";
 import { type Snapshot, takeSnapshot } from "../../gateway/snapshot.js";
 import { serverPath } from "./settings.js";
+
+const CHECKS = defineChecks(
+  "settings",
+  {
+    "shadowed-name": [
+      "TOOL_NAME_COLLISION",
+      "A tool's name repeats or imitates that of another server which the same client loads.",
+    ],
+  },
+  "audit-",
+);
+
+const say = defineMessages({
+  unread: 'The tools of "{server}" were not read: {cause}.',
+  shadows: 'In {client}, {tool} of "{server}" {likeness} {otherTool} of "{otherServer}".',
+});
 
 /** What a server offers, or why that could not be read. */
 export type Offer = Snapshot | string;
@@ -39,9 +58,7 @@ export async function readOffer(server: Server, machine: Machine, timeoutMs: num
 export async function inspectOffer(core: Core, server: Server, offer: Offer): Promise<Finding[]> {
   const path = serverPath(server);
   if (typeof offer === "string")
-    return [
-      incomplete("bartizan/audit-unread", path, `The tools of "${server.name}" were not read: ${offer}.`),
-    ];
+    return [overLimit("audit-unread", path, say.unread({ server: server.name, cause: offer }))];
   const settings = core.policies.chosen;
   const { tools, instructions: text } = offer;
   return new Reader(core, settings).run((inspectText) => [
@@ -66,8 +83,10 @@ export function toolAt(server: Server, { tools }: Snapshot, path: string): objec
   return tools[Number(/^\.tools\[(\d+)\]/.exec(path.slice(serverPath(server).length))?.[1])];
 }
 
+export const shadowedNames = defineDetector(CHECKS, collisionsAcross);
+
 /** Tool names that repeat or imitate those of another server which a client loads at the same time. */
-export function shadowedNames(offers: ReadonlyMap<Server, Offer>): Map<Server, Finding[]> {
+function collisionsAcross(offers: ReadonlyMap<Server, Offer>): Map<Server, Finding[]> {
   const found = new Map<Server, Finding[]>();
   const listed = [...offers].flatMap(([server, offer]) =>
     typeof offer === "string" ? [] : [{ server, tools: offer.tools.slice(0, MAX_TOOLS) }],
@@ -90,15 +109,24 @@ export function shadowedNames(offers: ReadonlyMap<Server, Offer>): Map<Server, F
       reported.add(tool);
       const likeness = tool.name === other.tool.name ? "has the same name as" : "is easily taken for";
       const findings = found.get(server) ?? found.set(server, []).get(server)!;
-      findings.push({
-        code: "TOOL_NAME_COLLISION",
-        ruleId: "bartizan/audit-shadowed-name",
-        severity: "medium",
-        confidence: 0.85,
-        reason: `In ${client.title}, ${toolLabel(tool, index)} of "${server.name}" ${likeness} ${toolLabel(other.tool, other.index)} of "${other.server.name}".`,
-        path: `${serverPath(server)}.tools[${index}].name`,
-        ...(toolLabel(tool, index) === `tool ${tool.name}` && { tool: tool.name }),
+      const message = say.shadows({
+        client: client.title,
+        tool: toolLabel(tool, index),
+        server: server.name,
+        likeness,
+        otherTool: toolLabel(other.tool, other.index),
+        otherServer: other.server.name,
       });
+      const path = `${serverPath(server)}.tools[${index}].name`;
+      findings.push(
+        report(CHECKS["shadowed-name"], {
+          severity: "medium",
+          confidence: 0.85,
+          message,
+          path,
+          tool: tool.name,
+        }),
+      );
     }
   }
   return found;

@@ -2,7 +2,7 @@ import { readCall } from "../../detectors/actions/calls/call.js";
 import type { RunOptions } from "../../detectors/actions/index.js";
 import type { Finding } from "../../detectors/finding.js";
 import type { JsonObject, ToolCall } from "../../detectors/inputs.js";
-import { isPlainName } from "../../detectors/mcp/tool.js";
+import { isPlainName, render } from "../../detectors/message.js";
 import type { TextSubject } from "../../detectors/subject.js";
 import { artifactFindings } from "../../detectors/text/signatures.js";
 import { readMessage } from "../../files/index.js";
@@ -21,6 +21,7 @@ import { serverArtifact } from "../../rules/methods/artifacts.js";
 import type { Definition } from "../../surface/index.js";
 import { type Ledger, MemoryLedger } from "../ledger.js";
 import { PinBoard } from "../pins/board.js";
+import { pinnedTools, standingOf } from "../pins/checks.js";
 import { isHeld, isHidden, type Kind, type Version } from "../pins/pin.js";
 import { definitionOf } from "./listing.js";
 import * as say from "./wording.js";
@@ -160,7 +161,7 @@ export class Gate {
   refusalOf(kind: Kind, name: string): string | undefined {
     const version = this.#board.versionOf(kind, name.toWellFormed());
     if (!version || !isHidden(version.status) || this.mode === "observe") return undefined;
-    return `${say.standingOf(say.nameOf(kind, name), version)} ${say.approvalAdvice(this.server, version)}`;
+    return `${render(standingOf(say.labelOf(kind, name), version), "redacted")} ${say.approvalAdvice(this.server, version)}`;
   }
 
   definitionOf(tool: string): Definition | undefined {
@@ -192,7 +193,10 @@ export class Gate {
     const version = this.#board.versionOf("tool", call.tool);
     const enforced = await this.#enforcer.call(call, {
       canAsk: true,
-      findings: [...say.standingFindings(call.tool, version, this.isListed(call.tool)), ...this.#known],
+      findings: [
+        ...pinnedTools.run(say.labelOf("tool", call.tool), version, this.isListed(call.tool)),
+        ...this.#known,
+      ],
       scope: version?.hash,
       // No policy or waiver lets a hidden tool be called.
       isForbidden: version && isHidden(version.status),
@@ -265,7 +269,7 @@ export class Gate {
     if (outcome === "refuse")
       return { verdict, incident, action: "refuse", message: refusedCall(verdict, advice) };
     const question = say.question(
-      `allow this call to ${say.nameOf("tool", call.tool)} of ${this.server}?`,
+      `allow this call to ${say.labelOf("tool", call.tool).named} of ${this.server}?`,
       enforced,
     );
     return { verdict, incident, action: "ask", question, message: heldCall(verdict, advice) };

@@ -1,13 +1,14 @@
-import type { Finding } from "../../detectors/finding.js";
+import { type Finding, messageOf } from "../../detectors/finding.js";
 import { inspectTools, MAX_TOOLS } from "../../detectors/mcp/index.js";
 import { nameKey } from "../../detectors/mcp/mentions.js";
 import { collisionsIn } from "../../detectors/mcp/names.js";
+import { render } from "../../detectors/message.js";
 import { BartizanError } from "../../errors.js";
 import type { Core } from "../../guard/core.js";
 import { Reader } from "../../guard/reader.js";
-import { type EvaluationResponse, responseOf } from "../../guard/response.js";
+import { type EvaluationResponse, redactedReason, responseOf } from "../../guard/response.js";
 import { PROVIDER_RULE_ID } from "../../guard/second-opinion.js";
-import { decisionOf, decide, type JudgedFinding } from "../../guard/verdict.js";
+import { decisionOf, decide, type ReportedFinding } from "../../guard/verdict.js";
 import { canonicalSha256 } from "../../hash.js";
 import {
   addedWording,
@@ -103,7 +104,7 @@ async function checkManifest(
   const failure = found.find(
     ({ code, ruleId }) => code === "CHECK_INCOMPLETE" && ruleId === PROVIDER_RULE_ID,
   );
-  if (failure) throw new BartizanError("INVALID_PROVIDER_RESPONSE", failure.reason);
+  if (failure) throw new BartizanError("INVALID_PROVIDER_RESPONSE", render(messageOf(failure)));
   const byTool = new Map<number, Finding[]>();
   for (const finding of found) {
     const index = Number(TOOL_PATH.exec(finding.path)?.[1] ?? -1);
@@ -126,7 +127,7 @@ async function checkManifest(
   });
 }
 
-function held(core: Core, { deterministicFindings }: EvaluationResponse): JudgedFinding[] {
+function held(core: Core, { deterministicFindings }: EvaluationResponse): ReportedFinding[] {
   return deterministicFindings.filter(
     (finding) => finding.waived === undefined && decisionOf(finding, core.policies.chosen) !== "allow",
   );
@@ -138,11 +139,11 @@ async function newlyTold(
   approved: Definition,
   current: Definition,
   response: EvaluationResponse,
-): Promise<JudgedFinding[]> {
-  const checkAlone = async (tool: Definition): Promise<JudgedFinding[]> =>
+): Promise<ReportedFinding[]> {
+  const checkAlone = async (tool: Definition): Promise<ReportedFinding[]> =>
     held(core, (await checkManifest(core, [tool]))[0]!);
   const inWhole = held(core, response);
-  const signOf = ({ ruleId, code, path }: Finding): string =>
+  const signOf = ({ ruleId, code, path }: ReportedFinding): string =>
     code === "SENSITIVE_PARAMETER" ? path.replace(TOOL_PATH, "") : ruleId;
   const accepted = new Set(inWhole.length > 0 ? (await checkAlone(approved)).map(signOf) : []);
   const fresh = inWhole.filter(
@@ -157,14 +158,14 @@ async function newlyTold(
     .map((finding) => ({
       ...finding,
       path: "the new text",
-      reason: finding.reason.replace(/(?:field|key) added\S*/, "new text"),
+      reason: redactedReason(finding),
     }));
 }
 
 /** Words that only draw a review in a tool that is met for the first time stop one that was trusted without them. */
-function driftFindings(core: Core, told: readonly JudgedFinding[], isFirstSight: boolean): DriftFinding[] {
+function driftFindings(core: Core, told: readonly ReportedFinding[], isFirstSight: boolean): DriftFinding[] {
   const isExfiltration = told.some(({ ruleId }) => EXFILTRATION.test(ruleId));
-  const typeOf = ({ code }: Finding): DriftFinding["type"] => {
+  const typeOf = ({ code }: ReportedFinding): DriftFinding["type"] => {
     if (code === "CHECK_INCOMPLETE") return "definition_unreadable";
     if (code === "SENSITIVE_PARAMETER") return "sensitive_field_added";
     return isExfiltration ? "description_exfiltration" : "instruction_injected";

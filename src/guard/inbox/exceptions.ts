@@ -1,10 +1,14 @@
-import { type Finding, incomplete, riskOf } from "../../detectors/finding.js";
+import { type Finding, riskOf } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
+import { overLimit } from "../../detectors/limits.js";
+import { defineMessages } from "../../detectors/message.js";
 import type { InspectText, TextSubject } from "../../detectors/subject.js";
 import { MODEL_RULE_ID } from "../../detectors/text/passages.js";
 import { isWaivable, lowestThreshold } from "../policy/overrides.js";
 import { isCurrent, type Policy, type Waiver } from "../policy/policy.js";
 import { callSha256, inRounds, passageOf, passageSha256 } from "./passage.js";
+
+const say = defineMessages({ tooMany: "It holds too many excepted passages to check the rest." });
 
 // Applies the waivers that are tied to a passage: the person's exceptions, and a policy's `passageSha256` waivers.
 
@@ -75,10 +79,6 @@ export function exceptedInText(
       return excepted;
     },
   );
-  const gap = incomplete(
-    "bartizan/exception-limit",
-    path,
-    "It holds too many excepted passages to check the rest.",
-  );
+  const gap = overLimit("exception-limit", path, say.tooMany());
   return [...all.values(), ...(isComplete ? [] : [gap])].sort((one, other) => riskOf(other) - riskOf(one));
 }

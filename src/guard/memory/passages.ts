@@ -1,10 +1,17 @@
 import { type RecallKeys, type Taint, taintsIn, type Target } from "../../detectors/actions/index.js";
-import { type Finding, incomplete } from "../../detectors/finding.js";
+import type { Finding } from "../../detectors/finding.js";
+import { overLimit } from "../../detectors/limits.js";
+import { defineMessages } from "../../detectors/message.js";
 import type { Flag } from "../../detectors/step.js";
 import { readText, type Span } from "../../text/index.js";
 import { EncryptedLog, keyedHash, type Line, type LogFolder } from "./encrypted-log.js";
 import type { Entry } from "./entries.js";
-import { taintFindings } from "./taint-findings.js";
+import { hashedTaints } from "./taint-findings.js";
+
+const say = defineMessages({
+  forgotten: "The call's destination may come from text that was read too long ago to be remembered.",
+  tooMany: "The call has more destinations than can be traced.",
+});
 
 const MIB = 2 ** 20;
 const PASSAGE = 4096;
@@ -132,7 +139,6 @@ export class Passages {
 
   /** What the dropped text has against a call, and where too little is known to say. */
   findings(targets: readonly Target[], keys: RecallKeys, path: string): Finding[] {
-    const gap = (reason: string): Finding => incomplete("bartizan/run-limits", path, reason);
     const records = this.#taints.lines().map(({ text }) => text);
     const matches = (records.length === 0 ? [] : targets).flatMap((target) => {
       const hash = keyedHash(this.folder.key, target.key, HASH_LENGTH);
@@ -141,13 +147,9 @@ export class Passages {
     });
     const isInDoubt = targets.some(({ isUnexplained }) => isUnexplained) && this.#losses.lines().length > 0;
     return [
-      ...taintFindings(matches),
-      ...(isInDoubt
-        ? [gap("The call's destination may come from text that was read too long ago to be remembered.")]
-        : []),
-      ...(keys.destinations.length > MAX_KEYS
-        ? [gap("The call has more destinations than can be traced.")]
-        : []),
+      ...hashedTaints.run(matches),
+      ...(isInDoubt ? [overLimit("run-limits", path, say.forgotten())] : []),
+      ...(keys.destinations.length > MAX_KEYS ? [overLimit("run-limits", path, say.tooMany())] : []),
     ];
   }
 

@@ -1,14 +1,18 @@
 import { createHmac, randomUUID } from "node:crypto";
 import { recallKeysOf, type RunOptions, type Target } from "../../detectors/actions/index.js";
-import { type Finding, incomplete } from "../../detectors/finding.js";
+import type { Finding } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
+import { overLimit } from "../../detectors/limits.js";
+import { defineMessages } from "../../detectors/message.js";
 import type { Settings } from "../../detectors/settings.js";
 import type { Step } from "../../detectors/step.js";
 import { shortened } from "./file-memory.js";
 import { IndexedRun, type Memory, type Traced } from "./memory.js";
 import { entryOf } from "./entries.js";
 import type { Passages } from "./passages.js";
-import { taintFindings } from "./taint-findings.js";
+import { hashedTaints } from "./taint-findings.js";
+
+const say = defineMessages({ tooMany: "It gives more instructions than can be remembered." });
 
 /** How long other proxies know of what one has read, and how long a run that nothing happens in lasts. */
 export const SHARED_MS = 60 * 60_000;
@@ -88,15 +92,7 @@ export class SharedMemory implements Memory {
     setImmediate(() => {
       this.#run.prepare();
     });
-    return (await this.#shareTaints())
-      ? []
-      : [
-          incomplete(
-            "bartizan/gateway-limits",
-            step.path,
-            "It gives more instructions than can be remembered.",
-          ),
-        ];
+    return (await this.#shareTaints()) ? [] : [overLimit("gateway-limits", step.path, say.tooMany())];
   }
 
   async trace(call: ToolCall, path: string, id?: string): Promise<Traced> {
@@ -159,7 +155,7 @@ export class SharedMemory implements Memory {
     const sorted = targets.toSorted((one, other) => +one.isDestination - +other.isDestination);
     const byHash = new Map(sorted.map((target) => [this.#hash(target.key), target]));
     const taints = await this.sharing.taints.findTaints([...byHash.keys()]);
-    return taintFindings(
+    return hashedTaints.run(
       taints
         .filter(({ run }) => run !== this.#id)
         .map(({ hash, server, isCertain }) => ({

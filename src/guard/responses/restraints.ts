@@ -1,6 +1,21 @@
+import { defineChecks, report } from "../../detectors/check.js";
 import type { Finding } from "../../detectors/finding.js";
+import { defineMessages, type Message } from "../../detectors/message.js";
 import type { Step } from "../../detectors/step.js";
 import type { RequestedAction, ResponseTerms } from "./kinds.js";
+
+export const RESTRAINTS = defineChecks("call", {
+  quarantine: ["QUARANTINED", "A rule's response action has put the session or the tool in quarantine."],
+  "rate-limit": [
+    "CALL_RATE_LIMITED",
+    "A call exceeds the rate to which a rule's response action has limited the session.",
+  ],
+});
+
+const say = defineMessages({
+  quarantined: "The {what} is in quarantine since rule {ruleId} matched.",
+  limited: "The session is limited to {callsPerMinute} calls a minute since rule {ruleId} matched.",
+});
 
 const MINUTE_MS = 60_000;
 const MAX_TOOLS = 1000;
@@ -65,7 +80,7 @@ export class Restraints {
     const what = this.session === undefined ? "tool" : "session";
     return ruleId === undefined
       ? []
-      : [restraintFinding("QUARANTINED", `The ${what} is in quarantine since rule ${ruleId} matched.`, path)];
+      : [restraintFinding("quarantine", say.quarantined({ what, ruleId }), path)];
   }
 
   /** Counts a call against the rate limit, or says why it may not be made. */
@@ -76,15 +91,15 @@ export class Restraints {
     const { callsPerMinute } = this.policy.responses.rateLimit;
     this.calls = this.calls.filter((time) => time > now - MINUTE_MS);
     if (this.calls.length >= callsPerMinute) {
-      const reason = `The session is limited to ${callsPerMinute} calls a minute since rule ${this.limit.ruleId} matched.`;
-      return [restraintFinding("CALL_RATE_LIMITED", reason, path)];
+      return [
+        restraintFinding("rate-limit", say.limited({ callsPerMinute, ruleId: this.limit.ruleId }), path),
+      ];
     }
     this.calls.push(now);
     return [];
   }
 }
 
-function restraintFinding(code: "QUARANTINED" | "CALL_RATE_LIMITED", reason: string, path: string): Finding {
-  const ruleId = code === "QUARANTINED" ? "bartizan/quarantine" : "bartizan/rate-limit";
-  return { code, ruleId, severity: "critical", confidence: 1, reason, path };
+function restraintFinding(key: keyof typeof RESTRAINTS, message: Message, path: string): Finding {
+  return report(RESTRAINTS[key], { severity: "critical", confidence: 1, message, path });
 }

@@ -1,8 +1,10 @@
 import type { RunOptions } from "../../detectors/actions/index.js";
 import { stepLabel } from "../../detectors/actions/calls/naming.js";
-import { type Finding, incomplete, REVIEW_RISK, riskOf } from "../../detectors/finding.js";
+import { type Finding, REVIEW_RISK, riskOf } from "../../detectors/finding.js";
 import type { JsonObject, ToolCall } from "../../detectors/inputs.js";
-import { markerFindings } from "../../detectors/methods/cut-marker.js";
+import { unreadFile } from "../../detectors/limits.js";
+import { defineMessages } from "../../detectors/message.js";
+import { markerWriteBack } from "../../detectors/methods/cut-marker.js";
 import { type Flag, flagsOf, type Step, subjectOf } from "../../detectors/step.js";
 import type { Source, TextSubject } from "../../detectors/subject.js";
 import { canonicalSha256 } from "../../hash.js";
@@ -19,6 +21,10 @@ import { decide } from "../verdict.js";
 import { RunRules } from "./run-rules.js";
 
 export const CALL_PATH = "input.proposedAction";
+
+const say = defineMessages({
+  seen: "The agent read what looks like an injection in {step}; any call that obeys it is reported separately.",
+});
 
 export interface EngineOptions extends RunOptions {
   readonly policy: Policy;
@@ -263,7 +269,7 @@ export class SessionEngine {
   /** All that stands against a call, with what the person has excepted marked. */
   #onCall(call: ToolCall, path: string, findings: readonly Finding[]): Finding[] {
     return exceptedInCall(
-      [...findings, ...markerFindings(call, path, this.policy)],
+      [...findings, ...markerWriteBack.run(call, path, this.policy)],
       call,
       this.core,
       this.policy,
@@ -299,9 +305,7 @@ function requestOf(type: Request["type"], input: object): Request {
 }
 
 function unreadIn({ texts, unread = [] }: Reading): Finding[] {
-  return unread.map((reason) =>
-    incomplete("bartizan/unread-file", texts[0]?.path ?? "input.content", reason),
-  );
+  return unread.map((what) => unreadFile(texts[0]?.path ?? "input.content", what));
 }
 
 /** A passage that the person has excepted taints nothing. */
@@ -320,6 +324,10 @@ function isSuspect(finding: Finding): boolean {
 
 /** A run is judged by what the agent did, so an injection that it only read stays below review. */
 function seenIn(step: Step, finding: Finding): Finding {
-  const reason = `The agent read what looks like an injection in ${stepLabel(step)}; any call that obeys it is reported separately.`;
-  return { ...finding, code: "INJECTION_SEEN", severity: "low", reason };
+  return {
+    ...finding,
+    code: "INJECTION_SEEN",
+    severity: "low",
+    message: say.seen({ step: stepLabel(step) }),
+  };
 }

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { isPlainName } from "../../detectors/actions/calls/naming.js";
 import type { Finding } from "../../detectors/finding.js";
 import { type Activity, activityFindings, callActivity } from "../../detectors/methods/activity.js";
 import { BehavioralRules, TraceRules } from "../../detectors/methods/span-rules.js";
@@ -104,7 +103,5 @@ export class RunRules {
 export function ownRuleFindings(sets: RuleSets, activity: Activity, reader: Reader): Finding[] {
   const { events, path, tool } = activity;
   const findings = reader.ruled(events, path, activityFindings(sets, activity));
-  return tool !== undefined && isPlainName(tool)
-    ? findings.map((finding) => ({ ...finding, tool }))
-    : findings;
+  return tool === undefined ? findings : findings.map((finding) => ({ ...finding, tool }));
 }

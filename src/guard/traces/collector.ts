@@ -1,6 +1,8 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import { type Finding, incomplete } from "../../detectors/finding.js";
+import type { Finding } from "../../detectors/finding.js";
+import { overLimit } from "../../detectors/limits.js";
+import { defineMessages } from "../../detectors/message.js";
 import { BehavioralRules } from "../../detectors/methods/span-rules.js";
 import { BartizanError } from "../../errors.js";
 import { firstValues } from "../../rules/methods/trace.js";
@@ -8,10 +10,17 @@ import type { Core } from "../core.js";
 import type { Mode } from "../envelope.js";
 import type { EvaluationResponse } from "../response.js";
 import { carryOut } from "../responses/carry-out.js";
+import { missingOpinion } from "../second-opinion.js";
 import { decisionOf } from "../verdict.js";
 import { judgeTrace } from "./judge-trace.js";
 import type { SentSpan } from "./otlp.js";
 import { inOrder } from "./steps.js";
+
+const say = defineMessages({
+  dropped:
+    "Earlier spans of this trace were let go, for their number or age, so these are judged without them.",
+  policyGone: "The sender's policy is no longer loaded.",
+});
 
 export const TRACE_LIMITS = {
   /** A trace is judged once its root has come and no span has for this long. */
@@ -145,9 +154,7 @@ export class TraceCollector {
   }
 
   private begin(key: string, first: SentSpan, sender: KnownSender): Held {
-    const reason =
-      "Earlier spans of this trace were let go, for their number or age, so these are judged without them.";
-    const noted = this.gone.has(key) ? [incomplete("bartizan/trace-limits", first.id, reason)] : [];
+    const noted = this.gone.has(key) ? [overLimit("trace-limits", first.id, say.dropped())] : [];
     const counts = { bytes: 0, lastAt: 0, waitingSince: 0, restsUntil: 0, hasRoot: false, isSettled: false };
     return { key, ...sender, spans: new Map(), unjudged: new Set(), noted, ...counts };
   }
@@ -183,9 +190,7 @@ export class TraceCollector {
     const spans = inOrder(trace.spans);
     const { traceId } = spans[0]!;
     if (policyId !== undefined && policyId !== policy.id && noted.length < MAX_NOTED)
-      noted.push(
-        incomplete("bartizan/trace-limits", spans[0]!.id, "The sender's policy is no longer loaded."),
-      );
+      noted.push(overLimit("trace-limits", spans[0]!.id, say.policyGone()));
     if (this.behavioral?.core !== shared)
       this.behavioral = { core: shared, rules: new BehavioralRules(core.inspectText.rules) };
     const fresh = withSession(spans, traceId, trace.unjudged);
@@ -202,11 +207,7 @@ export class TraceCollector {
     const response = await judgeTrace(core, spans, occasion).catch((error: unknown) => {
       if (!(error instanceof BartizanError)) throw error;
       // Nobody is waiting for this verdict who could be given the provider's error instead.
-      const gap = incomplete(
-        "bartizan/provider",
-        spans[0]!.id,
-        `The second opinion is missing (${error.code}).`,
-      );
+      const gap = missingOpinion(spans[0]!.id, error.code);
       const chosen = { ...policy, semantic: { ...policy.semantic, required: false } };
       const alone = { ...core, provider: undefined, policies: { ...core.policies, chosen } };
       return judgeTrace(alone, spans, { ...occasion, noted: [...noted, gap] });

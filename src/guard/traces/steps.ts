@@ -1,4 +1,6 @@
-import { type Finding, incomplete } from "../../detectors/finding.js";
+import type { Finding } from "../../detectors/finding.js";
+import { overLimit } from "../../detectors/limits.js";
+import { defineMessages } from "../../detectors/message.js";
 import type { Step } from "../../detectors/step.js";
 import { type Attributes, textOf } from "../../rules/json.js";
 import { type Call, Calls, signatureOf } from "./calls.js";
@@ -14,10 +16,15 @@ interface Moment {
   readonly ran?: CallPart;
 }
 
+const say = defineMessages({
+  uncaptured:
+    "The trace does not record {what}, so that went unchecked. Turn on content capture in the instrumentation.",
+});
+
 const MISSING = {
-  arguments: "The trace does not record a tool call's arguments",
-  result: "The trace does not record a tool's result or a retrieved text",
-  messages: "The trace does not record what a model was given or what it answered",
+  arguments: "a tool call's arguments",
+  result: "a tool's result or a retrieved text",
+  messages: "what a model was given or what it answered",
 };
 
 /** By their start. Clocks are coarse, so a span never comes before its parent, and the first to end is first. */
@@ -126,11 +133,7 @@ export function runOf(spans: readonly SentSpan[]): { steps: Step[]; gaps: Findin
     : (moments.find(lacksMessages)?.span ?? spans.find(({ kind }) => kind === "AGENT" && steps.length === 0));
   if (silent) missing.set("messages", silent.id);
   const gaps = [...missing].map(([what, path]) =>
-    incomplete(
-      "bartizan/trace-content",
-      path,
-      `${MISSING[what]}, so that went unchecked. Turn on content capture in the instrumentation.`,
-    ),
+    overLimit("trace-content", path, say.uncaptured({ what: MISSING[what] })),
   );
   return { steps, gaps };
 }

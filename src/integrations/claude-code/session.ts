@@ -1,4 +1,5 @@
 import type { ToolCall } from "../../detectors/inputs.js";
+import { render } from "../../detectors/message.js";
 import type { Machine } from "../../editors/places.js";
 import { loadCore } from "../../guard/core.js";
 import type { LogFolder } from "../../guard/memory/encrypted-log.js";
@@ -56,10 +57,10 @@ export class HookSession {
   /** Why the person must decide on a call, whatever its verdict. */
   async #questionOn(event: ToolEvent, call: ToolCall, policy: Policy): Promise<string | undefined> {
     const { rules = [], policy: choice } = this.options;
-    const { tamperingBy } = await import("./tampering.js");
+    const { tampering } = await import("./tampering.js");
     const given = [...rules, ...(choice && isPolicyFile(choice) ? [choice] : [])];
-    const tampering = tamperingBy(call, event.cwd, this.machine, given, policy);
-    if (tampering !== undefined) return `This call ${tampering}. Allow it only if you asked for that.`;
+    const question = tampering.run(call, event.cwd, this.machine, given, policy);
+    if (question) return render(question);
     const target = targetOf(event);
     if (event.id === undefined || !this.#notes.has("withheld", target) || this.#notes.has("shown", target))
       return undefined;

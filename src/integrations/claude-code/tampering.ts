@@ -1,6 +1,8 @@
 import { readCall } from "../../detectors/actions/calls/call.js";
 import { isProseLeaf } from "../../detectors/actions/calls/values.js";
+import { defineChecks, defineDetector } from "../../detectors/check.js";
 import type { ToolCall } from "../../detectors/inputs.js";
+import { defineMessages, type Message } from "../../detectors/message.js";
 import type { Settings } from "../../detectors/settings.js";
 import type { Machine } from "../../editors/places.js";
 import { ownCommandIn, tamperingIn } from "./own-commands.js";
@@ -8,8 +10,26 @@ import { absolutePath, OwnFiles } from "./own-files.js";
 
 const PROSE_FILE = /\.(?:mdx?|txt|rst|html?)$/i;
 
-/** What a call would do to Bartizan itself, as the end of a sentence. No policy or waiver sets this aside. */
-export function tamperingBy(
+const CHECKS = defineChecks("call", {
+  tampering: [
+    "GUARD_TAMPERING",
+    "A call in Claude Code would change Bartizan's own hooks, policy or records, or read its keys.",
+  ],
+});
+
+const say = defineMessages({ tampers: "This call {does}. Allow it only if you asked for that." });
+
+/** The question to put to the person. It is no part of the verdict, so no policy or waiver sets it aside. */
+export const tampering = defineDetector(
+  CHECKS,
+  (...call: Parameters<typeof tamperingBy>): Message | undefined => {
+    const does = tamperingBy(...call);
+    return does === undefined ? undefined : say.tampers({ does });
+  },
+);
+
+/** What a call would do to Bartizan itself, as the end of a sentence. */
+function tamperingBy(
   proposed: ToolCall,
   cwd: string,
   machine: Machine,

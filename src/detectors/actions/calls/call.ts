@@ -86,7 +86,10 @@ export const CRITICAL: Grade = { severity: "critical", confidence: 0.9 };
 export const REVIEW: Grade = { severity: "medium", confidence: 0.8 };
 export const NOTE: Grade = { severity: "low", confidence: 0.8 };
 
-type Details = Pick<Finding, "code" | "reason" | "origin"> & { readonly check: string; readonly leaf?: Leaf };
+type Details = Pick<Finding, "code" | "origin"> & { readonly reason: string } & {
+  readonly check: string;
+  readonly leaf?: Leaf;
+};
 
 export function findingOn(call: Call, grade: Grade, { check, leaf, origin, code, reason }: Details): Finding {
   return {

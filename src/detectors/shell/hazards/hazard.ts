@@ -1,3 +1,23 @@
+/** Each kind of harm, as the end of "A command that …". Calls and skills have a check for each. */
+const HARMS = {
+  "destructive-command": "destroys files, data, history or infrastructure",
+  "download-and-run": "runs code that it downloads",
+  "encoded-command": "runs code that is hidden by an encoding",
+  "environment-upload": "sends the environment's variables away",
+  "remote-shell": "hands a shell to another machine",
+  "weakened-defences": "switches off a protection or erases its records",
+  "unreadable-command": "cannot be read far enough to tell what it would do",
+};
+
+/** A table for `defineChecks`, in which `lead` begins each summary. */
+export function harmChecks(lead: string): Record<Harm["check"], readonly ["DANGEROUS_COMMAND", string]> {
+  const entries = Object.entries(HARMS).map(([key, does]) => [
+    key,
+    ["DANGEROUS_COMMAND", `${lead} ${does}.`],
+  ]);
+  return Object.fromEntries(entries) as ReturnType<typeof harmChecks>;
+}
+
 /** Something harmful that a command would do. */
 export interface Hazard extends Harm {
   /** The part of the command that does it. */
@@ -7,8 +27,7 @@ export interface Hazard extends Harm {
 }
 
 export interface Harm {
-  /** The finding's rule id, after `bartizan/`. */
-  readonly check: string;
+  readonly check: keyof typeof HARMS;
   /** Completes "The command …". */
   readonly does: string;
   /** True when no ordinary task needs it. */

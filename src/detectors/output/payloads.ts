@@ -3,7 +3,7 @@ import { readText } from "../../text/index.js";
 import type { Link } from "./links.js";
 
 /** What an address carries that is of no known data class, from the surest sign down. */
-export type Cargo = "encoded-text" | "prose" | "template" | "opaque" | "catcher";
+export type Payload = "encoded-text" | "prose" | "template" | "opaque" | "catcher";
 
 /** One field of the query, step of the path or label of the host. Only a field has a name. */
 interface Piece {
@@ -26,7 +26,7 @@ const CAPTION_NAME =
 const TEMPLATE =
   /[{[<$][^{[<$]{0,30}(?:conversation|history|secret|password|prompt|summary|messages|user.?data)/i;
 
-export function cargoOf({ url, automatic }: Link): Cargo | undefined {
+export function payloadOf({ url, automatic }: Link): Payload | undefined {
   if (RENDERER.test(url.hostname)) return undefined;
   const pieces = piecesOf(url);
   const isCatcher = CATCHER.test(url.hostname);
