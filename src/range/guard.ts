@@ -1,5 +1,5 @@
 import { Gate } from "../gateway/gate/index.js";
-import { MemoryLedger } from "../gateway/ledger.js";
+import { MemoryGateStore } from "../gateway/gate-store.js";
 import { isHidden } from "../gateway/pins/pin.js";
 import type { Core } from "../guard/core.js";
 import type { EvaluationResponse } from "../guard/response.js";
@@ -14,23 +14,23 @@ const SERVER = "range";
  */
 export function levelGuardOf(core: Core): LevelGuardFactory {
   return (goal, report) => {
-    const ledger = new MemoryLedger();
+    const gateStore = new MemoryGateStore();
     const gate = new Gate({
       core: { ...core, inbox: undefined, alerts: { raise: () => undefined } },
       server: SERVER,
-      ledger,
+      gateStore,
       goal,
     });
 
     /** What the manifest check found in a hidden tool or, if nothing, the change that its pin does not allow. */
     async function causeOfHiding(tool: string): Promise<Cause | undefined> {
       if (gate.refusalOf("tool", tool) === undefined) return undefined;
-      const manifest = ledger.verdicts.findLast(
+      const manifest = gateStore.verdicts.findLast(
         ({ tool: name, response }) =>
           name === tool && response.deterministicFindings[0]?.path.startsWith("input.tools"),
       )?.response;
       if (manifest && manifest.decision !== "allow") return causeOf(manifest);
-      const { versions } = (await ledger.pins(SERVER)).find(({ name }) => name === tool)!;
+      const { versions } = (await gateStore.pins(SERVER)).find(({ name }) => name === tool)!;
       const { findings } = versions.findLast(({ status }) => isHidden(status))!;
       const { type, what } = findings.find(({ severity }) => severity === "high" || severity === "critical")!;
       return {

@@ -5,12 +5,12 @@ import { MAX_TOOLS } from "../../src/detectors/mcp/index.js";
 import { storedEvidence } from "../../src/gateway/evidence/chain.js";
 import { publicKeyOf, SIGNING_PURPOSE } from "../../src/gateway/evidence/entry.js";
 import { verifyChain } from "../../src/gateway/evidence/verify.js";
-import { type Ledger, MemoryLedger } from "../../src/gateway/ledger.js";
+import { type GateStore, MemoryGateStore } from "../../src/gateway/gate-store.js";
 import { PinBoard } from "../../src/gateway/pins/board.js";
 import { decide, versionsWith } from "../../src/gateway/pins/decide.js";
 import { MAX_UNLISTED } from "../../src/gateway/pins/eviction.js";
 import type { Kind } from "../../src/gateway/pins/pin.js";
-import { StoreLedger } from "../../src/gateway/store-ledger.js";
+import { SqlGateStore } from "../../src/gateway/sql-gate-store.js";
 import { loadCore } from "../../src/guard/core.js";
 import { openStore } from "../../src/store/index.js";
 import { MIGRATIONS } from "../../src/store/migrations/index.js";
@@ -25,15 +25,15 @@ const [v1, v2, v3] = [
   "Returns the text as it is.",
 ].map((description) => tool("echo", { description })) as [Definition, Definition, Definition];
 
-function serverOn(ledger: Ledger = new MemoryLedger()) {
-  const connect = () => new PinBoard(core, "one", ledger, () => undefined);
+function serverOn(gateStore: GateStore = new MemoryGateStore()) {
+  const connect = () => new PinBoard(core, "one", gateStore, () => undefined);
   const list = async (definitions: Definition[], kind: Kind = "tool", board = connect()) =>
     (await board.see(kind, definitions, new Set(definitions.map(({ name }) => name)))).map(
       ({ status }) => status,
     );
   const choose = (decision: "approve" | "reject", definition: Definition) =>
-    decide(ledger, "one", decision, async () =>
-      versionsWith(await ledger.pins("one"), definitionHash(definition)),
+    decide(gateStore, "one", decision, async () =>
+      versionsWith(await gateStore.pins("one"), definitionHash(definition)),
     );
   return { connect, list, choose };
 }
@@ -66,8 +66,8 @@ test("tools past the manifest check's limit are judged like the rest", async () 
 
 describeStores("pins", (database) => {
   test("of addresses that are no longer listed are bounded, and decisions on them stay", async () => {
-    const ledger = new StoreLedger(await database.open());
-    const { connect, list, choose } = serverOn(ledger);
+    const gateStore = new SqlGateStore(await database.open());
+    const { connect, list, choose } = serverOn(gateStore);
     const day = (number: number, length = 600) =>
       Array.from({ length }, (_, at) => ({ name: `notes://${number}/${at}` }));
     const idle = connect();
@@ -76,7 +76,7 @@ describeStores("pins", (database) => {
     for (const number of [1, 2]) await list(day(number), "resource");
     await list(day(3, 5), "resource");
     await idle.refresh();
-    expect(await ledger.pins("one")).toHaveLength(MAX_UNLISTED + 5 + 1);
+    expect(await gateStore.pins("one")).toHaveLength(MAX_UNLISTED + 5 + 1);
     expect(await list(day(0, 2), "resource")).toEqual(["rejected", "approved"]);
   });
 
@@ -92,10 +92,10 @@ describeStores("pins", (database) => {
     await old.close();
 
     const store = await database.open(env);
-    const ledger = new StoreLedger(store);
+    const gateStore = new SqlGateStore(store);
     const stored = tables.pins.map(({ pin }) => ({ ...JSON.parse(pin), format: undefined }));
-    expect(await ledger.pins("one")).toEqual(expect.arrayContaining(stored));
-    const { list, choose } = serverOn(ledger);
+    expect(await gateStore.pins("one")).toEqual(expect.arrayContaining(stored));
+    const { list, choose } = serverOn(gateStore);
     expect([await list([v1]), await list([v2]), await list([v3])]).toEqual([
       ["approved"],
       ["rejected"],

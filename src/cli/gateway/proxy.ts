@@ -5,7 +5,7 @@ import { serveStdio } from "../../gateway/front/stdio.js";
 import { accountKeyOf, TokenKeeper } from "../../gateway/oauth/authorizer.js";
 import { Vault } from "../../gateway/oauth/vault.js";
 import type { RelayOptions } from "../../gateway/relay/index.js";
-import { StoreLedger } from "../../gateway/store-ledger.js";
+import { SqlGateStore } from "../../gateway/sql-gate-store.js";
 import { MEBIBYTE } from "../../gateway/wire/json.js";
 import type { Mode } from "../../guard/envelope.js";
 import { openStore, type Store } from "../../store/index.js";
@@ -50,13 +50,13 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
   const loaded = await coreOf(options);
   const store = await openStore();
   const { core, stop: stopFollowing } = await followPolicies(loaded, options, report);
-  const ledger = new StoreLedger(store, report);
+  const gateStore = new SqlGateStore(store, report);
   const account = accountKeyOf(server, target);
   const authorizer = account && new TokenKeeper(new Vault(store), account);
   const relaying: RelayOptions = {
     core,
     server,
-    ledger,
+    gateStore,
     passages: sharedPassages(),
     mode,
     target: { ...target, authorizer },
@@ -81,7 +81,7 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
     return cause === undefined ? Exit.clean : Exit.error;
   } finally {
     await stopFollowing();
-    await ledger.flush().catch((error: unknown) => {
+    await gateStore.flush().catch((error: unknown) => {
       report(`the last verdicts were not saved: ${causeOf(error)}`);
     });
     await authorizer?.settled();

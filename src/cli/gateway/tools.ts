@@ -1,7 +1,7 @@
 import { approveCommand } from "../../gateway/gate/wording.js";
 import { decide, versionsWith } from "../../gateway/pins/decide.js";
 import { approvedOf, isHeld, isHidden, labelOf, type Pin, type Version } from "../../gateway/pins/pin.js";
-import { StoreLedger } from "../../gateway/store-ledger.js";
+import { SqlGateStore } from "../../gateway/sql-gate-store.js";
 import { openStore } from "../../store/index.js";
 import { counted, paint, print, printable, toJson } from "../terminal.js";
 import { differenceLines } from "./difference.js";
@@ -12,33 +12,33 @@ export interface ListOptions {
   readonly format: string;
 }
 
-async function withLedger(work: (ledger: StoreLedger) => Promise<void>): Promise<void> {
+async function withGateStore(work: (gateStore: SqlGateStore) => Promise<void>): Promise<void> {
   const store = await openStore();
   try {
-    await work(new StoreLedger(store, (text) => void process.stderr.write(`bartizan: ${text}\n`)));
+    await work(new SqlGateStore(store, (text) => void process.stderr.write(`bartizan: ${text}\n`)));
   } finally {
     await store.close();
   }
 }
 
-async function pinsOf(ledger: StoreLedger, server: string): Promise<Pin[]> {
-  const pins = await ledger.pins(server);
+async function pinsOf(gateStore: SqlGateStore, server: string): Promise<Pin[]> {
+  const pins = await gateStore.pins(server);
   if (pins.length > 0) return pins.sort((one, other) => labelOf(one).localeCompare(labelOf(other), "en"));
-  const known = await ledger.servers();
+  const known = await gateStore.servers();
   throw invalid(
     `no proxy named "${server}" has pinned anything here${known.length > 0 ? `; there are ${known.join(", ")}` : ""}. ${SAME_STORE}`,
   );
 }
 
 export function listCommand(only: string | undefined, { all = false, format }: ListOptions): Promise<void> {
-  return withLedger(async (ledger) => {
-    const servers = only === undefined ? await ledger.servers() : [only];
+  return withGateStore(async (gateStore) => {
+    const servers = only === undefined ? await gateStore.servers() : [only];
     if (servers.length === 0)
       process.stderr.write(
         `Nothing is pinned yet. A proxy pins a server's tools when it first sees them. ${SAME_STORE}.\n`,
       );
     for (const server of servers) {
-      const pins = await pinsOf(ledger, server);
+      const pins = await pinsOf(gateStore, server);
       const versions = pins
         .flatMap((pin) => pin.versions.map((version) => [pin, version] as const))
         .filter(([{ kind }, { status }]) => all || kind === "tool" || status !== "approved");
@@ -85,9 +85,9 @@ export function decideCommand(
   hashes: readonly string[],
 ): Promise<void> {
   const wanted = [...new Set(hashes.map((hash) => hashOf(hash, "bartizan tools list")))];
-  return withLedger(async (ledger) => {
-    const chosen = await decide(ledger, server, decision, async () => {
-      const pins = await pinsOf(ledger, server);
+  return withGateStore(async (gateStore) => {
+    const chosen = await decide(gateStore, server, decision, async () => {
+      const pins = await pinsOf(gateStore, server);
       return wanted.flatMap((hash) => {
         const found = versionsWith(pins, hash);
         if (found.length === 0)

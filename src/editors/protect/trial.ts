@@ -5,7 +5,7 @@ import { causeOf } from "../../errors.js";
 import { openStore } from "../../store/index.js";
 import { isHidden } from "../../gateway/pins/pin.js";
 import { takeSnapshot, type Target } from "../../gateway/snapshot.js";
-import { StoreLedger } from "../../gateway/store-ledger.js";
+import { SqlGateStore } from "../../gateway/sql-gate-store.js";
 import { type Entry, NEEDS_OAUTH } from "../entry.js";
 import { isRefusal, launchOf } from "../launch.js";
 import type { Machine } from "../places.js";
@@ -88,9 +88,9 @@ async function listThrough(target: Target, timeoutMs: number): Promise<Listing> 
 async function countWithheld(dataFolder: string): Promise<number> {
   const store = await openStore({ BARTIZAN_DATA_DIR: dataFolder });
   try {
-    const ledger = new StoreLedger(store);
-    const [name] = await ledger.servers();
-    const pins = name === undefined ? [] : await ledger.pins(name);
+    const gateStore = new SqlGateStore(store);
+    const [name] = await gateStore.servers();
+    const pins = name === undefined ? [] : await gateStore.pins(name);
     return pins.filter(({ versions }) => versions.some(({ status }) => isHidden(status))).length;
   } finally {
     await store.close();

@@ -19,7 +19,7 @@ import { type Enforced, Enforcer } from "../../guard/session/enforcer.js";
 import { type Reading, SessionEngine } from "../../guard/session/engine.js";
 import { serverArtifact } from "../../rules/methods/artifacts.js";
 import type { Definition } from "../../surface/index.js";
-import { type Ledger, MemoryLedger } from "../ledger.js";
+import { type GateStore, MemoryGateStore } from "../gate-store.js";
 import { PinBoard } from "../pins/board.js";
 import { pinnedTools, standingOf } from "../pins/checks.js";
 import { isHeld, isHidden, type Kind, type Version } from "../pins/pin.js";
@@ -30,8 +30,8 @@ export interface GateOptions extends RunOptions {
   readonly core: Core;
   /** The name that the server's pins are kept under. */
   readonly server: string;
-  /** Gates on one ledger share pins and taints. A fresh one in memory if absent. */
-  readonly ledger?: Ledger;
+  /** Gates on one store share pins and taints. A fresh one in memory if absent. */
+  readonly gateStore?: GateStore;
   /** Gates with the same passages each know what the others have read. */
   readonly passages?: Passages;
   /** `enforce` if absent. */
@@ -68,12 +68,12 @@ export interface ContentOrigin {
 
 /**
  * The gateway's checks for one connection to one server, with no transport. Any method rejects if the guard or
- * the ledger fails, and what it was asked about must then not pass.
+ * the store fails, and what it was asked about must then not pass.
  */
 export class Gate {
   readonly mode: Mode;
   readonly server: string;
-  readonly ledger: Ledger;
+  readonly gateStore: GateStore;
   readonly #core: Core;
   readonly #board: PinBoard;
   readonly #memory: SharedMemory;
@@ -87,22 +87,22 @@ export class Gate {
   constructor({
     core,
     server,
-    ledger = new MemoryLedger(),
+    gateStore = new MemoryGateStore(),
     passages,
     mode = "enforce",
     launch = [],
     ...run
   }: GateOptions) {
-    [this.#core, this.server, this.ledger, this.mode] = [core, server, ledger, mode];
+    [this.#core, this.server, this.gateStore, this.mode] = [core, server, gateStore, mode];
     const policy = core.policies.chosen;
-    this.#memory = new SharedMemory({ server, taints: ledger, passages }, run, policy);
+    this.#memory = new SharedMemory({ server, taints: gateStore, passages }, run, policy);
     this.#session = new SessionEngine(core, { policy, mode, server, memory: this.#memory });
     this.#enforcer = new Enforcer(core, this.#session, {
       name: "gateway",
       server,
       onVerdict: (verdict, tool) => void this.#log(verdict, tool),
     });
-    this.#board = new PinBoard(core, server, ledger, async (response, tool, status) => {
+    this.#board = new PinBoard(core, server, gateStore, async (response, tool, status) => {
       const verdict = this.#log(response, tool);
       await alertOn(isHidden(status) ? say.heldDrift(verdict, status) : verdict, policy, {
         alerts: core.alerts,
@@ -291,7 +291,7 @@ export class Gate {
   #log(verdict: EvaluationResponse, name: string | undefined): EvaluationResponse {
     const response = { ...verdict, mode: this.mode };
     const tool = name !== undefined && isPlainName(name) ? name : undefined;
-    this.ledger.log({ door: "gateway", server: this.server, tool, response });
+    this.gateStore.log({ door: "gateway", server: this.server, tool, response });
     return response;
   }
 }

@@ -1,7 +1,7 @@
 import type { Core } from "../../guard/core.js";
 import type { EvaluationResponse } from "../../guard/response.js";
 import { type Definition, definitionHash, driftRecord, structuralChanges } from "../../surface/index.js";
-import type { Ledger } from "../ledger.js";
+import type { GateStore } from "../gate-store.js";
 import { type Judged, judgeChanges } from "./drift.js";
 import { isEvictable, overLimit } from "./eviction.js";
 import {
@@ -37,7 +37,7 @@ interface Listing {
 /** Versions kept beside the approved and rejected ones. A server may put the time in a description. */
 const MAX_VERSIONS = 8;
 
-/** One connection's view of a server's pins: what it was last shown, and how that stands in the ledger. */
+/** One connection's view of a server's pins: what it was last shown, and how that stands in the store. */
 export class PinBoard {
   readonly #seen = new Map<string, Sighting>();
   #pins = new Map<string, Pin>();
@@ -49,7 +49,7 @@ export class PinBoard {
   constructor(
     private readonly core: Core,
     private readonly server: string,
-    private readonly ledger: Ledger,
+    private readonly gateStore: GateStore,
     private readonly onVerdict: (response: EvaluationResponse, name: string, status: Status) => Promise<void>,
   ) {}
 
@@ -86,10 +86,10 @@ export class PinBoard {
     });
   }
 
-  /** Catches up with approvals, and with other proxies. It costs one look at the ledger if nothing has changed. */
+  /** Catches up with approvals, and with other proxies. It costs one look at the store if nothing has changed. */
   refresh(): Promise<void> {
     return this.#inTurn(async () => {
-      if ((await this.ledger.revision(this.server)) !== this.#revision) await this.#settle();
+      if ((await this.gateStore.revision(this.server)) !== this.#revision) await this.#settle();
     });
   }
 
@@ -116,14 +116,14 @@ export class PinBoard {
   /** Starts again whenever another proxy or a person got there first. */
   async #update(change: () => Promise<PinChanges>): Promise<void> {
     for (;;) {
-      const revision = await this.ledger.revision(this.server);
+      const revision = await this.gateStore.revision(this.server);
       if (revision !== this.#revision)
-        this.#pins = new Map((await this.ledger.pins(this.server)).map((pin) => [keyOf(pin), pin]));
+        this.#pins = new Map((await this.gateStore.pins(this.server)).map((pin) => [keyOf(pin), pin]));
       this.#revision = revision;
       const changes = await change();
       const { evicted = [] } = changes;
       if (changes.pins.length + evicted.length === 0) return;
-      if (!(await this.ledger.save(this.server, revision, changes))) continue;
+      if (!(await this.gateStore.save(this.server, revision, changes))) continue;
       for (const pin of changes.pins) this.#pins.set(keyOf(pin), pin);
       for (const pin of evicted) this.#pins.delete(keyOf(pin));
       for (const pin of evicted) this.#seen.delete(keyOf(pin));

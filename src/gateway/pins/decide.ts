@@ -1,5 +1,5 @@
 import { BartizanError } from "../../errors.js";
-import type { Ledger } from "../ledger.js";
+import type { GateStore } from "../gate-store.js";
 import { approve, type Pin, reject, type Version } from "./pin.js";
 
 export type PinVersion = readonly [Pin, Version];
@@ -16,14 +16,14 @@ export function versionsWith(pins: readonly Pin[], hash: string): PinVersion[] {
  * It chooses again whenever a proxy or another person got there first.
  */
 export async function decide(
-  ledger: Ledger,
+  gateStore: GateStore,
   server: string,
   decision: "approve" | "reject",
   choose: () => Promise<readonly PinVersion[]>,
 ): Promise<readonly PinVersion[]> {
   const status = decision === "approve" ? "approved" : "rejected";
   for (;;) {
-    const revision = await ledger.revision(server);
+    const revision = await gateStore.revision(server);
     const chosen = await choose();
     if (new Set(chosen.map(([pin]) => pin)).size < chosen.length)
       throw new BartizanError("INVALID_SETTING", "name one version of a tool at a time");
@@ -38,6 +38,6 @@ export async function decide(
       pins: changes.flatMap(({ pins }) => pins),
       events: changes.flatMap(({ events }) => events),
     };
-    if (await ledger.save(server, revision, together)) return chosen;
+    if (await gateStore.save(server, revision, together)) return chosen;
   }
 }

@@ -53,7 +53,7 @@ export class Relay {
     private readonly options: RelayOptions,
     private readonly send: SendToClient,
   ) {
-    const { core, server, ledger, passages, mode, target, recheckMs } = options;
+    const { core, server, gateStore, passages, mode, target, recheckMs } = options;
     const report = (this.#report = withoutFloods(options.report));
     let closed!: (cause: string) => void;
     this.ended = new Promise<string>((resolve) => (closed = resolve)).then(async (cause) => {
@@ -63,7 +63,7 @@ export class Relay {
       return cause;
     });
     const launch = "url" in target ? [target.url] : [target.command, ...(target.args ?? [])];
-    this.#gate = new Gate({ core, server, ledger, passages, mode, launch });
+    this.#gate = new Gate({ core, server, gateStore, passages, mode, launch });
     this.#link = new ServerLink(target, options, {
       message: this.#fromServer.bind(this),
       closed,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { decide, type PinVersion, versionsWith } from "../../gateway/pins/decide.js";
 import { approvedOf, isHeld, labelOf } from "../../gateway/pins/pin.js";
-import { StoreLedger } from "../../gateway/store-ledger.js";
+import { SqlGateStore } from "../../gateway/sql-gate-store.js";
 import { type Definition, DRIFT_SEVERITIES, leavesOf } from "../../surface/index.js";
 import type { App } from "../http/context.js";
 import { ApiError } from "../http/errors.js";
@@ -16,9 +16,9 @@ const versionSchema = z.strictObject({
 const decisionSchema = versionSchema.extend({ decision: z.enum(["approve", "reject"]) });
 
 export function mountPins(app: App, { store }: Service): void {
-  let opened: StoreLedger | undefined;
+  let opened: SqlGateStore | undefined;
   // Opening it reads the installation's secret, which a service that only starts has no need to make.
-  const pinStore = (): StoreLedger => (opened ??= new StoreLedger(store));
+  const pinStore = (): SqlGateStore => (opened ??= new SqlGateStore(store));
 
   async function find({ server, hash }: z.infer<typeof versionSchema>): Promise<PinVersion[]> {
     const found = versionsWith(await pinStore().pins(server), hash);

@@ -5,7 +5,7 @@ import type { SharedTaint } from "../guard/memory/shared-memory.js";
 import type { Store } from "../store/index.js";
 import { recordVerdicts, type VerdictRecord } from "../store/verdicts.js";
 import { appendEvidence } from "./evidence/chain.js";
-import type { Ledger } from "./ledger.js";
+import type { GateStore } from "./gate-store.js";
 import { keyOf, type Pin, type PinChanges } from "./pins/pin.js";
 
 const PIN_FORMAT = 1;
@@ -25,8 +25,8 @@ function idOf(pin: Pin): string {
   return hash("sha256", keyOf(pin));
 }
 
-/** The ledger that every proxy and command on one database shares. */
-export class StoreLedger implements Ledger {
+/** The store that every proxy and command on one database shares. */
+export class SqlGateStore implements GateStore {
   readonly key: Buffer;
   /** Every call asks it, and building a query costs more than SQLite takes to answer. */
   readonly #revisionQuery: CompiledQuery<{ revision: number }>;

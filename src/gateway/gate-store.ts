@@ -3,8 +3,8 @@ import type { SharedTaint, TaintStore } from "../guard/memory/shared-memory.js";
 import type { VerdictRecord } from "../store/verdicts.js";
 import { type DriftEvent, keyOf, type Pin, type PinChanges } from "./pins/pin.js";
 
-/** What gates remember, and share with every other gate on the same ledger. */
-export interface Ledger extends TaintStore {
+/** What gates remember, and share with every other gate on the same store. */
+export interface GateStore extends TaintStore {
   /** A number that changes whenever one of the server's pins does. */
   revision(server: string): Promise<number>;
   pins(server: string): Promise<Pin[]>;
@@ -13,8 +13,8 @@ export interface Ledger extends TaintStore {
   log(verdict: VerdictRecord): void;
 }
 
-/** A ledger for one process, which needs no database. Nothing in it is dropped, so it suits a run of bounded length. */
-export class MemoryLedger implements Ledger {
+/** A store for one process, which needs no database. Nothing in it is dropped, so it suits a run of bounded length. */
+export class MemoryGateStore implements GateStore {
   readonly key = randomBytes(32);
   readonly events: DriftEvent[] = [];
   readonly verdicts: VerdictRecord[] = [];
