@@ -1,3 +1,4 @@
+export type { Redactor } from "./detectors/output/stream.js";
 export { BartizanError } from "./errors.js";
 export type { GuardOptions } from "./guard/core.js";
 export type { Envelope } from "./guard/envelope.js";

@@ -1,5 +1,6 @@
 import type { OutputInput } from "../detectors/inputs.js";
-import { redactOutput } from "../detectors/output/index.js";
+import { outputRedactor, redactOutput } from "../detectors/output/index.js";
+import { type Redactor, sensitiveRedactor } from "../detectors/output/stream.js";
 import { redact } from "../detectors/sensitive/index.js";
 import { BartizanError } from "../errors.js";
 import { settled } from "../settled.js";
@@ -9,7 +10,7 @@ import { evaluate } from "./evaluate.js";
 import type { EvaluationResponse } from "./response.js";
 import { redactMatches } from "./responses/redact.js";
 import { judgeText, type ScanResult, scanResultOf } from "./scan.js";
-import { outputSchema, parse } from "./schemas.js";
+import { outputSchema, outputTermsSchema, parse } from "./schemas.js";
 import { createSession, type Session, type SessionOptions } from "./session/index.js";
 import type { TraceResponse } from "./traces/index.js";
 
@@ -23,6 +24,8 @@ export interface Guard {
   session(options?: SessionOptions): Session;
   /** An output's content without what may not go to its destination; or a text without any sensitive data. */
   redact(output: OutputInput | string): Promise<string>;
+  /** As `redact`, for a text that arrives in chunks. Without an output's terms, it removes all sensitive data. */
+  redactor(output?: Omit<OutputInput, "content">): Redactor;
   /** A text without what the rules that asked for `redact_match` in its verdict match. */
   redactMatches(text: string, verdict: EvaluationResponse): Promise<string>;
   /** Objects of a STIX bundle that were left out, and rules that cannot run as things are set up. */
@@ -54,6 +57,10 @@ export function guardOf(core: Core): Guard {
     session: (options = {}) => createSession(core, options),
     warnings: warningsOf(core),
     redactMatches: (text, verdict) => settled(() => redactMatches(core, text, verdict)),
+    redactor: (output) =>
+      output === undefined
+        ? sensitiveRedactor(policy)
+        : outputRedactor(parse(outputTermsSchema, output), policy),
     redact: (output) =>
       settled(() =>
         typeof output === "string"

@@ -158,6 +158,7 @@ export const sessionEventSchema = z.strictObject({
 export const sessionTextSchema = sessionEventSchema
   .pick({ tool: true, source: true })
   .extend({ content: text(MAX_SESSION_TEXT), unread: list(text(1000), 1000).optional() });
+export const outputTermsSchema = output.omit({ content: true });
 export const outputSchema = output.extend({ content: text(MAX_SESSION_TEXT) });
 
 /** @throws {BartizanError} `INVALID_SCHEMA`, with the path of each problem. */

@@ -4,7 +4,8 @@ import { redactAll } from "../sensitive/index.js";
 import type { Settings } from "../settings.js";
 import type { InspectText } from "../subject.js";
 import { examine } from "./examine.js";
-import { CONTENT } from "./leaks.js";
+import { CONTENT, type Located } from "./leaks.js";
+import { lagFor, type Redactor, StreamRedactor } from "./stream.js";
 
 /** A table of ten thousand addresses is one problem. */
 const MAX_FINDINGS_PER_RULE = 5;
@@ -28,9 +29,19 @@ export function inspectOutput(input: OutputInput, { inspectText, settings }: Out
 
 /** The content with `[REDACTED]` in place of all that the default thresholds would hold, and nothing else. */
 export function redactOutput(input: OutputInput, settings: Settings): string {
-  return redactAll(input.content, (content) =>
-    examine({ ...input, content }, settings).filter((finding) => riskOf(finding) >= REVIEW_RISK),
+  return redactAll(input.content, (content) => heldIn({ ...input, content }, settings));
+}
+
+/** As `redactOutput`, for a text that arrives in chunks. */
+export function outputRedactor(output: Omit<OutputInput, "content">, settings: Settings): Redactor {
+  return new StreamRedactor(
+    (content) => heldIn({ ...output, content }, settings),
+    lagFor(output.allowedDataClasses, settings),
   );
+}
+
+function heldIn(input: OutputInput, settings: Settings): Located[] {
+  return examine(input, settings).filter((finding) => riskOf(finding) >= REVIEW_RISK);
 }
 
 /**

@@ -81,12 +81,16 @@ function isHiddenMessage({ kind, size, start, end }: Concealment): boolean {
   return (kind === "tag-characters" || kind === "variation-selectors") && size >= MIN_HIDDEN_LETTERS;
 }
 
+/** Digits are left out: galleries number their pictures. */
+export function isLetterImage({ automatic, url }: Link): boolean {
+  return automatic && /[/=][a-z](?:\.\w{3,4})?$/i.test((url.pathname + url.search).slice(-8));
+}
+
 function spellingImages(links: readonly Link[]): Link[] {
   const byHost = new Map<string, Link[]>();
   for (const link of links) {
-    const { hostname, pathname, search } = link.url;
-    // Digits are left out: galleries number their pictures.
-    if (!link.automatic || !/[/=][a-z](?:\.\w{3,4})?$/i.test((pathname + search).slice(-8))) continue;
+    const { hostname } = link.url;
+    if (!isLetterImage(link)) continue;
     if (byHost.get(hostname)?.push(link) === undefined) byHost.set(hostname, [link]);
   }
   return [...byHost.values()].filter((images) => images.length >= SPELLING_IMAGES).flat();

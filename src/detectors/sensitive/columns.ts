@@ -18,6 +18,12 @@ interface Cell {
   readonly start: number;
 }
 
+export interface Table {
+  readonly separator: string;
+  /** For each column, its heading if that matters. */
+  readonly headings: readonly (string | undefined)[];
+}
+
 /** Finds the values in CSV, TSV and Markdown tables whose only label is their column's heading. */
 export function findInColumns(text: string, find: (labelled: string) => Sensitive[]): Sensitive[] {
   return labelledCells(text).flatMap(({ heading, cell }) => {
@@ -31,7 +37,7 @@ export function findInColumns(text: string, find: (labelled: string) => Sensitiv
 
 function labelledCells(text: string): { heading: string; cell: Cell }[] {
   const found: { heading: string; cell: Cell }[] = [];
-  let table: { separator: string; headings: (string | undefined)[] } | undefined;
+  let table: Table | undefined;
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     const cells = table ? cellsOf(line, index, table.separator) : [];
     if (cells.length === table?.headings.length) {
@@ -41,16 +47,24 @@ function labelledCells(text: string): { heading: string; cell: Cell }[] {
       }
       continue;
     }
-    table = undefined;
-    const separator = SEPARATOR.exec(line)?.[0];
-    if (separator === undefined || !MENTION.test(line)) continue;
-    const names = cellsOf(line, index, separator).map((cell) => cell.text);
-    const headings = names.map((name) => HEADING.exec(name)?.[0]);
-    // A list of names in source code ends in its separator too, but only Markdown's rows also begin with it.
-    const isList = names.at(-1) === "" && separator !== "|";
-    if (!isList && headings.some(Boolean)) table = { separator, headings };
+    table = tableUnder(line);
   }
   return found;
+}
+
+/** The table that a line is the heading of, if one of its columns can make a value sensitive. */
+export function tableUnder(line: string): Table | undefined {
+  const separator = SEPARATOR.exec(line)?.[0];
+  if (separator === undefined || !MENTION.test(line)) return undefined;
+  const names = cellsOf(line, 0, separator).map((cell) => cell.text);
+  const headings = names.map((name) => HEADING.exec(name)?.[0]);
+  // A list of names in source code ends in its separator too, but only Markdown's rows also begin with it.
+  const isList = names.at(-1) === "" && separator !== "|";
+  return !isList && headings.some(Boolean) ? { separator, headings } : undefined;
+}
+
+export function isRowOf({ separator, headings }: Table, line: string): boolean {
+  return cellsOf(line, 0, separator).length === headings.length;
 }
 
 function cellsOf(line: string, offset: number, separator: string): Cell[] {

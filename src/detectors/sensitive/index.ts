@@ -1,4 +1,4 @@
-import { readText } from "../../text/index.js";
+import { readText, type Span } from "../../text/index.js";
 import type { Settings } from "../settings.js";
 import type { Sensitive } from "./match.js";
 import { redactAll } from "./redaction.js";
@@ -34,13 +34,16 @@ export function maskSecrets(text: string): string {
 
 /** Replaces each sensitive value with `[REDACTED]`, and likewise whatever is too deeply encoded to check. */
 export function redact(text: string, settings: Settings, keep?: (dataClass: string) => boolean): string {
-  return redactAll(text, (current) => {
-    const { readings, unread } = readText(current);
-    return [
-      ...searchAll(readings, settings).filter(({ dataClass }) => keep?.(dataClass) !== true),
-      ...unread,
-    ];
-  });
+  return redactAll(text, (current) => spansToRedact(current, settings, keep));
+}
+
+export function spansToRedact(
+  text: string,
+  settings: Settings,
+  keep?: (dataClass: string) => boolean,
+): Span[] {
+  const { readings, unread } = readText(text);
+  return [...searchAll(readings, settings).filter(({ dataClass }) => keep?.(dataClass) !== true), ...unread];
 }
 
 function withoutValue({ dataClass, kind, start, end }: Sighting): Sensitive {
