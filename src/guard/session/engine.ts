@@ -218,6 +218,11 @@ export class SessionEngine {
     });
   }
 
+  /** Tells the rules of steps that were judged earlier or elsewhere, and that the memory has already. Not while a step is under way. */
+  recall(steps: readonly Step[]): void {
+    this.#rules.add(steps, { isPast: true });
+  }
+
   /** Remembers text as untrusted without a verdict on it, such as the description of a tool that is held. */
   distrust(content: string): Promise<Finding[]> {
     const { path, id } = this.nextPlace();

@@ -65,8 +65,8 @@ export class RunRules {
     return this.#activitiesOf(steps).flatMap((activity) => ownRuleFindings(this.#sets, activity, reader));
   }
 
-  /** Checks the next steps against the trace and behavioral rules alone. */
-  add(steps: readonly Step[], { isTrial = false } = {}): Finding[] {
+  /** Checks the next steps against the trace and behavioral rules alone. Past steps count towards no rate, since they do not happen now. */
+  add(steps: readonly Step[], { isTrial = false, isPast = false } = {}): Finding[] {
     // In a run that is given whole, a step without a time is taken to follow the one before it at once.
     const times = this.options.isLive ? [] : steps.map(({ event }) => timeOf(event.timestamp));
     let now = times.find(Boolean) ?? Date.now();
@@ -78,7 +78,7 @@ export class RunRules {
     }
     return [
       ...this.#trace.judge(spans, { isTrial }),
-      ...this.#behavioral.add(spans, this.policy, { isTrial }),
+      ...(isPast ? [] : this.#behavioral.add(spans, this.policy, { isTrial })),
     ];
   }
 
