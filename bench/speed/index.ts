@@ -6,6 +6,7 @@ import { serviceFaults, serviceLoad } from "../service/index.js";
 import { gatewayOverhead } from "./gateway.js";
 import { hostileInputs } from "./hostile.js";
 import { cpuOf, ms } from "./measure.js";
+import { modelProxyOverhead } from "./model-proxy.js";
 import { printTable } from "../table.js";
 import { KINDS, ordinaryText, samplesOf } from "./ordinary.js";
 import { inFreshProcess, oneShot } from "./processes.js";
@@ -19,6 +20,7 @@ import { worstCase } from "./worst-case.js";
 const { values, positionals } = parseArgs({
   options: {
     every: { type: "string", default: "10" },
+    rounds: { type: "string", default: "10" },
     spans: { type: "string", default: "1000000" },
     requests: { type: "string", default: "200000" },
   },
@@ -40,6 +42,7 @@ const PARTS: Record<string, () => Promise<void> | void> = {
   start: () => oneShot(mixed(2048, 10)),
   runs: () => runCosts(guard, kindsInTurn(2048, 250)),
   gateway: () => gatewayOverhead(kindsInTurn(2048, 300)),
+  "model-proxy": () => modelProxyOverhead(kindsInTurn(2048, 300), Number(values.rounds)),
   signatures: () => signatureCost(guard, mixed(2048, 25)),
   spans: () => spanStream(Number(values.spans)),
   memory() {

@@ -13,6 +13,13 @@ export function wholeNumber(min: number, max: number): (value: string) => number
   };
 }
 
+/** Parses `[HOST:]PORT`. An IPv6 address keeps its brackets. */
+export function listenAddress(value: string): { host: string; port: number } {
+  const [, host = "127.0.0.1", port] = /^(?:(\[[\da-f:.]+\]|[^:]+)?:)?(\d{1,5})$/i.exec(value) ?? [];
+  if (Number(port) <= 65_535) return { host, port: Number(port) };
+  throw new InvalidArgumentError("Expected a port such as 8765, or an address such as 127.0.0.1:8765.");
+}
+
 /** The flags that choose the rules, the policies and the provider. */
 export function withPipelineFlags(command: Command): Command {
   command

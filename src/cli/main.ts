@@ -9,6 +9,7 @@ import { withEncodingFlag, withFileFlags, withPipelineFlags } from "./flags.js";
 import { addGatewayCommands } from "./gateway/commands.js";
 import { addHookCommands } from "./hook/commands.js";
 import { addInboxCommands } from "./inbox/commands.js";
+import { addModelProxyCommand } from "./model-proxy/commands.js";
 import { declareRules } from "./rules/declare.js";
 import { scanCommand, type ScanOptions } from "./scan/index.js";
 import { addRangeCommands } from "./range/commands.js";
@@ -64,6 +65,7 @@ judging(
 });
 
 addGatewayCommands(program);
+addModelProxyCommand(program);
 addClientCommands(program, judging);
 addHookCommands(program);
 addInboxCommands(program);

@@ -58,9 +58,15 @@ export class Reply {
 
   /** Takes the next entry, with text as the agent gets it. For a call, gives the ruling on it. */
   async add(entry: Entry): Promise<Judged | undefined> {
-    if (entry.kind === "model") return void (this.#said += entry.text);
+    if (entry.kind === "model") {
+      this.#said += entry.text;
+      return undefined;
+    }
     await this.#flush();
-    if (entry.kind !== "call") return void this.#note(await this.#cursor.take(entry, true));
+    if (entry.kind !== "call") {
+      this.#note(await this.#cursor.take(entry, true));
+      return undefined;
+    }
     const { objections, removed } = this.terms;
     const judged = await this.#cursor.call(entry, (call) => ({
       findings: [...(objections?.(call) ?? []), ...(removed.has(call.tool) ? [REMOVED] : [])],
