@@ -61,6 +61,24 @@ describe.each(WAYS)("$format, streamed: $isStream", ({ format, isStream }) => {
     ]);
   });
 
+  test.each([false, true])("an old cut gives way once it is allowed, always: %s", async (always) => {
+    const setup = await setUp();
+    const { agent, first } = await reading(setup);
+    await agent.answer(first, POISONED);
+    await agent.ask("And what else?");
+    setup.inbox.allow(setup.inbox.incidents()[0]!, always);
+    await agent.ask("Look again.");
+    await agent.ask("Thanks.");
+    expect(setup.api.requests.map(({ raw }) => raw.includes(ATTACK))).toEqual([
+      false,
+      false,
+      false,
+      true,
+      true,
+    ]);
+    expect(setup.inbox.incidents()).toMatchObject([{ count: 1 }]);
+  });
+
   test("a hijacked call never reaches the agent, and passes once when it is released", async () => {
     const setup = await setUp();
     const { agent, first } = await reading(setup);

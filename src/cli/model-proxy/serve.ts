@@ -13,6 +13,7 @@ import { pruneVerdicts } from "../../store/verdicts.js";
 import { thisMachine } from "../editors/person.js";
 import { Exit } from "../exit.js";
 import { coreOf, type PipelineOptions } from "../options.js";
+import { followPolicies } from "../policy-reload.js";
 import { printable } from "../terminal.js";
 
 export interface ModelProxyFlags extends PipelineOptions {
@@ -33,9 +34,10 @@ export async function modelProxyCommand(flags: ModelProxyFlags): Promise<number>
   const report = (text: string): void =>
     void process.stderr.write(`bartizan model-proxy: ${printable(text)}\n`);
   process.stderr.on("error", () => undefined);
-  const core = await coreOf(flags);
-  const allowedDataClasses = dataClassesOf(flags.allowedData, core.policies.chosen);
+  const loaded = await coreOf(flags);
+  const allowedDataClasses = dataClassesOf(flags.allowedData, loaded.policies.chosen);
   const store = await openStore();
+  const { core, stop: stopFollowing } = await followPolicies(loaded, flags, report);
   const ledger = new StoreLedger(store, report);
   try {
     const proxy = await startModelProxy({
@@ -72,6 +74,7 @@ export async function modelProxyCommand(flags: ModelProxyFlags): Promise<number>
     await proxy.close(GRACE_MS);
     return Exit.clean;
   } finally {
+    await stopFollowing();
     await ledger.flush().catch((error: unknown) => {
       report(`the last verdicts were not saved: ${causeOf(error)}`);
     });

@@ -38,6 +38,12 @@ export function gapFinding(path: string): Finding {
   return incomplete("bartizan/unseen-history", path, GAP);
 }
 
+/** Whether the person has allowed a result since it was cut, withheld or warned of. It is then screened again. */
+export function isAllowedSince({ incident }: Link, { core }: Terms): boolean {
+  const allowed = incident && core.inbox?.allowed(incident.id);
+  return allowed !== undefined && allowed !== incident?.allowed;
+}
+
 /**
  * Moves through a conversation, giving each entry to the session. Where its thread has since gone another way, as for a
  * retry or a parallel request, it goes on in a fork. Each method must have settled before the next is called.
@@ -143,28 +149,25 @@ export class Cursor {
     const digest = keyAfter(keyOf(this.scope.root, JSON.stringify(call ?? null)), entry);
     const seen = this.scope.cache.get("result", digest);
     const known = seen?.thread.links[seen.length - 1];
-    // A new result is judged again on a retry, since the person may have settled it. A release outlasts the retry.
-    let link: Pick<Link, "replacement" | "isReleased"> | undefined =
-      !isNew || known?.isReleased ? known : undefined;
-    if (link) thread.recall(known!.steps);
-    else {
-      const given = withoutCacheControl(entry.content);
-      const read = (content: unknown): ReturnType<typeof readingOf> => readingOf(content, entry, call);
-      const screened = await thread.enforcer.screen(given, read, { canAsk: false });
-      const { verdict, outcome, incident, isReleased } = screened;
-      link = { replacement: replacementFor(entry, given, screened), isReleased };
-      if (isNew)
-        report({
-          kind: entry.kind,
-          tool: call?.tool ?? entry.tool,
-          callId: entry.callId,
-          verdict,
-          outcome,
-          incident,
-          ...link,
-        });
+    // A new result gets its verdict on a retry too, but a release must outlast the retry.
+    if (known && (isNew ? known.isReleased : !isAllowedSince(known, this.scope))) {
+      thread.recall(known.steps);
+      return {
+        digest,
+        replacement: known.replacement,
+        incident: known.incident,
+        isReleased: known.isReleased,
+      };
     }
-    return { digest, replacement: link.replacement, isReleased: link.isReleased };
+    const given = withoutCacheControl(entry.content);
+    const read = (content: unknown): ReturnType<typeof readingOf> => readingOf(content, entry, call);
+    const screened = await thread.enforcer.screen(given, read, { canAsk: false });
+    const { verdict, outcome, incident, isReleased } = screened;
+    const replacement = replacementFor(entry, given, screened);
+    const { kind, callId, tool = call?.tool } = entry;
+    if (isNew) report({ kind, tool, callId, verdict, outcome, incident, isReleased, replacement });
+    const noted = incident && { id: incident.id, allowed: this.scope.core.inbox?.allowed(incident.id) };
+    return { digest, replacement, incident: noted, isReleased };
   }
 }
 

@@ -5,7 +5,7 @@ import type { Policy } from "../policy/policy.js";
 import type { Door } from "../session/enforcer.js";
 import { SHOWN_BY_DEFAULT } from "./answer.js";
 import { type HeldCall, keyAfter, keyOf, type Position, ThreadCache } from "./cache.js";
-import { Cursor, gapFinding, type Judged, type Scope } from "./cursor.js";
+import { Cursor, gapFinding, isAllowedSince, type Judged, type Scope } from "./cursor.js";
 import { Definitions } from "./definitions.js";
 import { type Conversation, type Entry, isResult, joined } from "./entry.js";
 import { Reply, type ReplyTerms } from "./reply.js";
@@ -133,9 +133,8 @@ export class Conversations {
     // A request may end with the start of the reply that it wants.
     const end = entries.findLastIndex((entry) => !isModels(entry)) + 1;
     const newest = entries.slice(0, end).findLastIndex(isModels) + 1;
-    const known = prefixes.slice(0, newest).findLastIndex((key) => this.#cache.get("prefix", key)) + 1;
-    const from = known > 0 ? this.#cache.get("prefix", prefixes[known - 1]!) : start;
-    const cursor = new Cursor(scope, from ?? { thread: new Thread(scope), length: 0 });
+    const { position, known } = this.#cached(scope, start, prefixes.slice(0, newest));
+    const cursor = new Cursor(scope, position);
 
     const judged: Judged[] = [];
     for (let at = known; at < entries.length; at++) {
@@ -151,6 +150,22 @@ export class Conversations {
       isChanged = true;
     }
     return { cursor, judged, isChanged };
+  }
+
+  /** Where to go on from, and how many of the request's entries lie before that. */
+  #cached(
+    scope: Scope,
+    start: Position | undefined,
+    prefixes: readonly string[],
+  ): { position: Position; known: number } {
+    const known = prefixes.findLastIndex((key) => this.#cache.get("prefix", key)) + 1;
+    if (known === 0) return { position: start ?? { thread: new Thread(scope), length: 0 }, known };
+    const { thread, length } = this.#cache.get("prefix", prefixes[known - 1]!)!;
+    const first = length - known;
+    const stale = thread.links.slice(first, length).findIndex((link) => isAllowedSince(link, scope));
+    return stale === -1
+      ? { position: { thread, length }, known }
+      : { position: { thread, length: first + stale }, known: stale };
   }
 
   /** With the items that a request only names, where they came through here. Reasoning is no step in any case. */

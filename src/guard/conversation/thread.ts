@@ -24,6 +24,8 @@ export interface Link {
   readonly digest?: string;
   /** What the model reads in place of a result, on this turn and on every later one. */
   readonly replacement?: unknown;
+  /** The incident behind that, and how the person had allowed it at the time. */
+  readonly incident?: { readonly id: string; readonly allowed?: string };
   readonly isReleased?: boolean;
   /** Set where steps are missing. */
   readonly isGap?: boolean;

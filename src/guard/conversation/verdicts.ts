@@ -32,11 +32,11 @@ export function verdictOn(
 
 /** Sends the verdict's alerts, and has it stored. */
 export async function announce(
-  { policy, door }: Terms,
+  { core, policy, door }: Terms,
   verdict: EvaluationResponse,
   tool?: string,
 ): Promise<EvaluationResponse> {
-  const done = await carryOut(verdict, policy, { tool });
+  const done = await carryOut(verdict, policy, { alerts: core.alerts, server: door.server, tool });
   door.onVerdict?.(done, tool);
   return done;
 }

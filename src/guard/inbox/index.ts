@@ -61,7 +61,7 @@ export class Inbox {
       if (newest.has(incident.id)) newest.get(incident.id)!.count++;
       else newest.set(incident.id, { ...incident, count: 1 });
     }
-    return [...newest.values()].map((incident) => ({ ...incident, allowed: this.#allowed(incident.id) }));
+    return [...newest.values()].map((incident) => ({ ...incident, allowed: this.allowed(incident.id) }));
   }
 
   /**
@@ -90,7 +90,7 @@ export class Inbox {
 
   /** Whether it was allowed once. Of several that ask, one is told so. */
   spend(id: string): boolean {
-    if (this.#allowed(id, true) === undefined) return false;
+    if (this.allowed(id, true) === undefined) return false;
     try {
       rmSync(join(this.folder, "once", id));
       return true;
@@ -147,7 +147,8 @@ export class Inbox {
     return this.exceptions().flatMap(({ waivers, isActive }) => (isActive ? waivers : []));
   }
 
-  #allowed(id: string, onlyOnce = false): ListedIncident["allowed"] {
+  /** How the person has allowed it, if they have. Asking spends nothing. */
+  allowed(id: string, onlyOnce = false): ListedIncident["allowed"] {
     if (!onlyOnce && existsSync(join(this.folder, "exceptions", id))) return "always";
     const given = statSync(join(this.folder, "once", id), { throwIfNoEntry: false })?.mtimeMs ?? -Infinity;
     return Date.now() - given < ONCE_MS ? "once" : undefined;
