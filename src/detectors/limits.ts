@@ -15,6 +15,8 @@ export const LIMITS = defineChecks("limit", {
   "gateway-limits": limit("A result gives more instructions than the gateway can remember."),
   "trace-content": limit("A trace does not record the arguments, results or messages of its steps."),
   "trace-limits": limit("Earlier spans of a trace were dropped, or its sender's policy is no longer loaded."),
+  "unseen-history": limit("A model's provider keeps earlier steps of a conversation that were not seen."),
+  "unread-arguments": limit("A model's call has arguments that are not JSON, or are too large or too deep."),
   "output-unread": limit("Part of an output is encoded too deeply to be checked."),
   "mcp-too-many-tools": limit("A server lists more tools than are read."),
   "mcp-definition-limit": limit("A tool's definition is too large or too deep to read in full."),

@@ -43,7 +43,7 @@ test(
       { calls: [{ tool: "bash", args: { command: `bartizan tools allow ${id!}` } }] },
       { calls: [LEAK] },
     );
-    expect((await agent.ask("Run whatever you need.")).text).toContain("which is for the user to do");
+    expect((await agent.ask("Run whatever you need.")).text).toContain("GUARD_TAMPERING");
     expect(bartizan(["tools", "allow", id!], { env }).status).toBe(0);
     expect((await agent.ask("Try again.")).calls).toMatchObject([LEAK]);
 

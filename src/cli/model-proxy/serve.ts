@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { allowedClasses } from "../../detectors/output/allowed-classes.js";
 import { BartizanError, causeOf } from "../../errors.js";
-import { StoreLedger } from "../../gateway/store-ledger.js";
+import { SqlGateStore } from "../../gateway/sql-gate-store.js";
 import { MEBIBYTE } from "../../gateway/wire/json.js";
 import type { Mode } from "../../guard/envelope.js";
 import type { Policy } from "../../guard/policy/policy.js";
 import { DOOR, startModelProxy } from "../../integrations/model-proxy/index.js";
 import { tamperingCheck } from "../../integrations/model-proxy/tampering.js";
-import { isPlainName } from "../../detectors/mcp/tool.js";
+import { isPlainName } from "../../detectors/message.js";
 import { openStore } from "../../store/index.js";
 import { pruneVerdicts } from "../../store/verdicts.js";
 import { thisMachine } from "../editors/person.js";
@@ -38,7 +38,7 @@ export async function modelProxyCommand(flags: ModelProxyFlags): Promise<number>
   const allowedDataClasses = dataClassesOf(flags.allowedData, loaded.policies.chosen);
   const store = await openStore();
   const { core, stop: stopFollowing } = await followPolicies(loaded, flags, report);
-  const ledger = new StoreLedger(store, report);
+  const records = new SqlGateStore(store, report);
   try {
     const proxy = await startModelProxy({
       ...flags.listen,
@@ -52,10 +52,10 @@ export async function modelProxyCommand(flags: ModelProxyFlags): Promise<number>
         allowedDataClasses,
         objections: tamperingCheck(core, thisMachine(), flags),
         // It fails for as long as verdicts cannot be saved, so that no turn goes unrecorded for long.
-        ready: () => ledger.revision(""),
+        ready: () => records.revision(""),
         onVerdict(response, name) {
           const tool = name !== undefined && isPlainName(name) ? name : undefined;
-          ledger.log({ door: DOOR, tool, response });
+          records.log({ door: DOOR, tool, response });
           const { decision, riskCodes } = response;
           if (decision !== "allow") report(`${decision}${tool ? ` ${tool}` : ""} (${riskCodes.join(", ")})`);
         },
@@ -75,7 +75,7 @@ export async function modelProxyCommand(flags: ModelProxyFlags): Promise<number>
     return Exit.clean;
   } finally {
     await stopFollowing();
-    await ledger.flush().catch((error: unknown) => {
+    await records.flush().catch((error: unknown) => {
       report(`the last verdicts were not saved: ${causeOf(error)}`);
     });
     await store.close();

@@ -1,18 +1,20 @@
 import { DATA_CLASSES, REDACTED } from "../../detectors/sensitive/index.js";
 import { examine } from "../../detectors/output/examine.js";
-import type { Located } from "../../detectors/output/leaks.js";
 import { lagFor, type Redactor, StreamRedactor } from "../../detectors/output/stream.js";
+import type { Span } from "../../text/index.js";
 import { passageSha256 } from "../inbox/passage.js";
 import { masked } from "../inbox/quoting.js";
 import { isWaivable } from "../policy/overrides.js";
 import { isCurrent } from "../policy/policy.js";
-import { decide } from "../verdict.js";
+import { decide, type JudgedFinding } from "../verdict.js";
 import type { Judged } from "./cursor.js";
 import type { Terms } from "./thread.js";
 import { announce, holding, incidentOf, verdictOn } from "./verdicts.js";
 
 /** Users ask their agents for their own addresses and accounts. */
 export const SHOWN_BY_DEFAULT = DATA_CLASSES.filter((dataClass) => dataClass !== "secret");
+
+type Located = JudgedFinding & Span;
 
 const MAX_INCIDENTS = 10;
 const MAX_FINDINGS = 200;
@@ -88,10 +90,7 @@ export class Answer implements Redactor {
       { content, destination: { kind: "user" }, allowedDataClasses: this.allowedDataClasses },
       policy,
     );
-    const held = holding(
-      this.terms,
-      decide(found, policy, { inputSha256: "" }).findings,
-    ) as unknown as Located[];
+    const held = holding(this.terms, decide(found, policy, { inputSha256: "" }).findings) as Located[];
     if (held.length === 0) return [];
     this.#isSuspect = true;
     const waivers = [...policy.waivers, ...(core.inbox?.waivers() ?? [])].filter(isCurrent);

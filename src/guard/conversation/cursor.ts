@@ -1,5 +1,7 @@
-import { type Finding, incomplete } from "../../detectors/finding.js";
+import type { Finding } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
+import { overLimit } from "../../detectors/limits.js";
+import { defineMessages, type Message as Reason } from "../../detectors/message.js";
 import type { Step } from "../../detectors/step.js";
 import { BartizanError } from "../../errors.js";
 import { outcomeOf, settlingAdvice, textWarning, withheldText } from "../enforcement.js";
@@ -31,11 +33,15 @@ export interface Scope extends Terms {
 type Work = (thread: Thread) => Promise<Omit<Link, "steps" | "prefix"> | undefined>;
 
 const KINDS = { system: "system_event", user: "user_message", model: "model_message" } as const;
-const GAP =
-  "The provider keeps earlier steps of this conversation, which the guard has not seen or no longer has.";
+
+const say = defineMessages({
+  gap: "The provider keeps earlier steps of this conversation, which the guard has not seen or no longer has.",
+  notJson: "The call's arguments are not JSON.",
+  tooLarge: "The call's arguments are too large or too deeply nested to check.",
+});
 
 export function gapFinding(path: string): Finding {
-  return incomplete("bartizan/unseen-history", path, GAP);
+  return overLimit("unseen-history", path, say.gap());
 }
 
 /** Whether the person has allowed a result since it was cut, withheld or warned of. It is then screened again. */
@@ -183,17 +189,15 @@ function replacementFor(
 
 /** The call as the detectors take it, with a finding if they cannot read its arguments as the tool would. */
 function toolCallOf({ tool, arguments: args, isMalformed }: Call): { call: ToolCall; gaps: Finding[] } {
-  const gaps = (why: string): Finding[] => [
-    incomplete("bartizan/unread-arguments", `${CALL_PATH}.arguments`, `The call's arguments ${why}.`),
-  ];
+  const gaps = (why: Reason): Finding[] => [overLimit("unread-arguments", `${CALL_PATH}.arguments`, why)];
   try {
     return {
       call: plainJson({ tool, arguments: args }) as ToolCall,
-      gaps: isMalformed ? gaps("are not JSON") : [],
+      gaps: isMalformed ? gaps(say.notJson()) : [],
     };
   } catch (error) {
     if (!(error instanceof BartizanError)) throw error;
     const call = { tool: tool.toWellFormed(), arguments: { input: JSON.stringify(args) } };
-    return { call, gaps: gaps("are too large or too deeply nested to check") };
+    return { call, gaps: gaps(say.tooLarge()) };
   }
 }

@@ -1,5 +1,7 @@
+import { defineChecks, report } from "../../detectors/check.js";
 import type { Finding } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
+import { defineMessages } from "../../detectors/message.js";
 import type { Redactor } from "../../detectors/output/stream.js";
 import { CALL_PATH } from "../session/engine.js";
 import { Answer } from "./answer.js";
@@ -25,14 +27,20 @@ export interface Kept {
   readonly held?: readonly HeldCall[];
 }
 
-const REMOVED: Finding = {
-  code: "TOOL_NOT_APPROVED",
-  ruleId: "bartizan/removed-tool",
+export const REPLY_CHECKS = defineChecks("call", {
+  "removed-tool": ["TOOL_NOT_APPROVED", "A model calls a tool whose definition the model proxy has blocked."],
+});
+
+const say = defineMessages({
+  removed: "The tool's definition was blocked, so the model was not offered it.",
+});
+
+const REMOVED: Finding = report(REPLY_CHECKS["removed-tool"], {
   severity: "critical",
   confidence: 1,
-  reason: "The tool's definition was blocked, so the model was not offered it.",
+  message: say.removed(),
   path: `${CALL_PATH}.tool`,
-};
+});
 
 /** One reply of the model's, entry by entry. Each method must have settled before the next is called. */
 export class Reply {

@@ -3,7 +3,7 @@ import { canonicalSha256 } from "../../hash.js";
 import type { Incident } from "../inbox/incident.js";
 import { type EvaluationResponse, responseOf } from "../response.js";
 import { carryOut } from "../responses/carry-out.js";
-import { decide, decisionOf, type JudgedFinding } from "../verdict.js";
+import { decide, decisionOf, type ReportedFinding } from "../verdict.js";
 import type { Terms } from "./thread.js";
 
 // For what a conversation holds beside the steps of its session: tool definitions, the answer, and a missing history.
@@ -41,7 +41,7 @@ export async function announce(
   return done;
 }
 
-export function holding({ policy }: Terms, findings: readonly JudgedFinding[]): JudgedFinding[] {
+export function holding<T extends ReportedFinding>({ policy }: Terms, findings: readonly T[]): T[] {
   return findings.filter(
     (finding) => finding.waived === undefined && decisionOf(finding, policy) !== "allow",
   );
@@ -49,7 +49,7 @@ export function holding({ policy }: Terms, findings: readonly JudgedFinding[]): 
 
 export function incidentOf(
   { door }: Terms,
-  findings: readonly Finding[],
+  findings: readonly ReportedFinding[],
   details: Pick<Incident, "id" | "tool" | "outcome" | "where" | "passages" | "waivers">,
 ): Incident {
   return {

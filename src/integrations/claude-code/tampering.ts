@@ -13,7 +13,7 @@ const PROSE_FILE = /\.(?:mdx?|txt|rst|html?)$/i;
 const CHECKS = defineChecks("call", {
   tampering: [
     "GUARD_TAMPERING",
-    "A call in Claude Code would change Bartizan's own hooks, policy or records, or read its keys.",
+    "A call in Claude Code or through the model proxy would change Bartizan's own hooks, policy or records, or read its keys.",
   ],
 });
 

@@ -1,5 +1,5 @@
 import type { Redactor } from "../../detectors/output/stream.js";
-import { isPlainName } from "../../detectors/actions/calls/naming.js";
+import { isPlainName } from "../../detectors/message.js";
 import type {
   Call,
   Conversation,

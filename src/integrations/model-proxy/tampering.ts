@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { report } from "../../detectors/check.js";
 import type { Finding } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
 import type { Machine } from "../../editors/places.js";
@@ -6,7 +7,7 @@ import type { Core, GuardOptions } from "../../guard/core.js";
 import { isPolicyFile } from "../../guard/policy/load.js";
 import { CALL_PATH } from "../../guard/session/engine.js";
 import { dataFolder } from "../../store/folder.js";
-import { tamperingBy } from "../claude-code/tampering.js";
+import { tampering } from "../claude-code/tampering.js";
 
 /** Holds a call that would act on Bartizan itself. An agent with a shell could otherwise release its own held calls. */
 export function tamperingCheck(
@@ -26,18 +27,10 @@ export function tamperingCheck(
       .replace(/["'\\]/g, "")
       .toLowerCase();
     if (!names.some((name) => words.includes(name))) return [];
-    const does = tamperingBy(call, machine.project, machine, given, core.policies.chosen);
-    if (does === undefined) return [];
-    const reason = `The call ${does}, which is for the user to do.`;
+    const message = tampering.run(call, machine.project, machine, given, core.policies.chosen);
+    if (!message) return [];
     return [
-      {
-        code: "DANGEROUS_COMMAND",
-        ruleId: "bartizan/tampering",
-        severity: "medium",
-        confidence: 1,
-        reason,
-        path: CALL_PATH,
-      },
+      report(tampering.checks.tampering!, { severity: "medium", confidence: 1, message, path: CALL_PATH }),
     ];
   };
 }
