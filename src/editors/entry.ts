@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { pathOf, validate } from "../schema-issues.js";
+import { objectOf } from "../surface/index.js";
 import type { Client } from "./clients.js";
 
 const word = z.union([z.string(), z.number(), z.boolean()], "expected a string");
@@ -74,25 +75,28 @@ export function without<T extends object>(value: T, keys: readonly string[]): T 
 export function signInOf(entry: Entry): string | undefined {
   if (entry.headersHelper ?? entry.http_headers_helper)
     return "its headers come from a helper that the client runs";
-  const {
-    oauth,
-    auth,
-    authProviderType,
-    oauth_resource: resource,
-    oauthClientId,
-    oauthResource,
-    scopes,
-  } = entry;
-  const isOff = (oauth as { enabled?: unknown } | null | undefined)?.enabled === false;
-  return ((isOff ? undefined : oauth) ??
-    auth ??
-    authProviderType ??
-    resource ??
-    oauthClientId ??
-    oauthResource ??
-    scopes)
-    ? NEEDS_OAUTH
-    : undefined;
+  const { auth, authProviderType: provider = "dynamic_discovery" } = entry;
+  const isOwn = provider !== "dynamic_discovery" || (typeof auth === "string" && auth !== "oauth");
+  return isOwn ? "it signs in with the client's own account" : undefined;
 }
 
-export const NEEDS_OAUTH = "it needs OAuth sign-in, which only the client can do";
+/** The keys in which clients keep a server's OAuth settings. */
+export const OAUTH_KEYS = [
+  "oauth",
+  "auth",
+  "authProviderType",
+  "oauth_resource",
+  "oauthClientId",
+  "oauthResource",
+  "scopes",
+];
+
+/** What an entry says of OAuth, if it says that its server uses it. */
+export function oauthOf(entry: Entry): { readonly scope?: string } | undefined {
+  const [oauth, auth] = [objectOf(entry.oauth), objectOf(entry.auth)];
+  if (oauth.enabled === false || !OAUTH_KEYS.some((key) => entry[key])) return undefined;
+  const scopes = [entry.scopes ?? oauth.scopes ?? auth.scopes]
+    .flat()
+    .filter((scope) => typeof scope === "string");
+  return { scope: scopes.join(" ") || undefined };
+}

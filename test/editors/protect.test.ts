@@ -152,7 +152,7 @@ test("a remote server gets its headers, which stay out of the command line and t
   expect(Object.keys(desk.at(CODEX, "mcp_servers", "web"))).toEqual(["command", "args", "env", "env_vars"]);
 });
 
-test("servers that need OAuth, or that the gateway cannot serve, are named and left alone", async () => {
+test("servers that Bartizan cannot sign in to, or that the gateway cannot serve, are named and left alone", async () => {
   const { origin } = await remoteServer(token);
   const mcpServers = {
     locked: { url: `${origin}/locked` },

@@ -56,7 +56,7 @@ export async function protectCommand(options: ProtectOptions): Promise<number> {
     const trial = trials[index];
     if (trial?.outcome === "works")
       return trial.entry === change.entry ? change : { ...change, entry: trial.entry };
-    return !trial || trial.outcome === "untried" ? change : [];
+    return !trial || trial.outcome === "untried" || trial.outcome === "needs-login" ? change : [];
   });
   const amended = passed.filter((change) => !changes.includes(change));
   if (amended.length > 0) {
@@ -71,6 +71,11 @@ export async function protectCommand(options: ProtectOptions): Promise<number> {
     print("If a server that failed here works in your editor, --no-launch writes its entry untried.");
   const rest = `${already.length} already protected, ${servers.length - already.length - written.length} left alone`;
   print(paint("bold", `Protected ${counted(written.length, "server")}; ${rest}.${restartAdvice(written)}`));
+  const logins = trials.flatMap((trial, index) =>
+    trial.outcome === "needs-login" && written.includes(changes[index]!) ? trial.command : [],
+  );
+  if (logins.length > 0) print(`${counted(logins.length, "server")} will work only after you sign in:`);
+  for (const command of logins) print(`  ${printable(command)}`);
   if (problems.length > 0 || written.length < passed.length) return Exit.error;
   return failed > 0 ? Exit.held : Exit.clean;
 }
@@ -114,6 +119,7 @@ function describe(trial: Trial): string {
         : "";
     return `works through the gateway, with ${counted(tools, "tool")}${rest}`;
   }
+  if (trial.outcome === "needs-login") return "uses OAuth, and the gateway can sign in to it";
   const lead = { untried: "not tried", "signs-in": "left alone", fails: "left alone, as its launch failed" };
   return `${lead[trial.outcome]}: ${trial.reason}`;
 }

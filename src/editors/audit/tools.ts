@@ -11,10 +11,12 @@ import type { Core } from "../../guard/core.js";
 import { Reader } from "../../guard/reader.js";
 import { signInOf } from "../entry.js";
 import { isRefusal, launchOf } from "../launch.js";
+import { accessTokenOf } from "../oauth.js";
 import type { Machine } from "../places.js";
 import { terminalPath } from "../search-path.js";
 import { maskerOf } from "../secrets.js";
 import type { Server } from "../servers.js";
+import { accountKeyOf } from "../../gateway/oauth/authorizer.js";
 import { type Snapshot, takeSnapshot } from "../../gateway/snapshot.js";
 import { serverPath } from "./settings.js";
 
@@ -47,10 +49,18 @@ export async function readOffer(server: Server, machine: Machine, timeoutMs: num
   try {
     const { target, missing } = launchOf(direct, server, terminalPath(machine), machine);
     if (missing.length > 0) return `${missing.join(", ")} has no value in this terminal`;
-    return await takeSnapshot(target, timeoutMs);
+    const account = server.proxy && accountKeyOf(server.proxy.name, target);
+    const token = account && (await accessTokenOf(account, machine));
+    if (token === undefined || !("url" in target)) return await takeSnapshot(target, timeoutMs);
+    return await takeSnapshot(
+      { ...target, headers: { ...target.headers, authorization: `Bearer ${token}` } },
+      timeoutMs,
+    );
   } catch (error) {
     const cause = causeOf(error);
-    return isRefusal(cause) ? "it wants OAuth sign-in, or another credential" : maskerOf(server.entry)(cause);
+    return isRefusal(cause)
+      ? "it wants another credential, or an OAuth sign-in (`bartizan protect`, then `bartizan login`)"
+      : maskerOf(server.entry)(cause);
   }
 }
 

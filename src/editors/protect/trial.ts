@@ -3,11 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { causeOf } from "../../errors.js";
 import { openStore } from "../../store/index.js";
+import { accountKeyOf, loginCommand } from "../../gateway/oauth/authorizer.js";
 import { isHidden } from "../../gateway/pins/pin.js";
 import { takeSnapshot, type Target } from "../../gateway/snapshot.js";
 import { SqlGateStore } from "../../gateway/sql-gate-store.js";
-import { type Entry, NEEDS_OAUTH } from "../entry.js";
+import { type Entry, oauthOf } from "../entry.js";
 import { isRefusal, launchOf } from "../launch.js";
+import { accessTokenOf, loginObstacleOf, offersOAuth } from "../oauth.js";
 import type { Machine } from "../places.js";
 import { barePath, terminalPath } from "../search-path.js";
 import type { Change } from "./plan.js";
@@ -22,9 +24,11 @@ interface Listing {
 export type Trial =
   /** `entry` is the one that worked, which may have been given a PATH. */
   | ({ readonly outcome: "works"; readonly entry: Entry } & Listing)
+  /** It can be protected, and works once the user has run `command`. */
+  | { readonly outcome: "needs-login"; readonly command: string }
   | { readonly outcome: "untried" | "signs-in" | "fails"; readonly reason: string };
 
-const METADATA_TIMEOUT_MS = 5000;
+const TOKEN_VARIABLE = "BARTIZAN_TRIAL_TOKEN";
 
 /** Starts a new entry as an editor would, without the terminal's PATH, and lists the tools through the proxy. */
 export async function tryLaunch(change: Change, machine: Machine, timeoutMs: number): Promise<Trial> {
@@ -38,7 +42,22 @@ export async function tryLaunch(change: Change, machine: Machine, timeoutMs: num
     ...(await listThrough(launch(candidate).target, timeoutMs)),
   });
 
-  let isAnonymous = false;
+  /** The trial's proxy has a store of its own, so it is handed the token. */
+  async function tryWithOAuth(direct: Target): Promise<Trial> {
+    const account = accountKeyOf(change.record!.name, direct)!;
+    const token = await accessTokenOf(account, machine);
+    if (token !== undefined) {
+      const args = [...entry.args!, "--bearer-env", TOKEN_VARIABLE];
+      const { target } = launch({ ...entry, args, env: { ...entry.env, [TOKEN_VARIABLE]: token } });
+      return { outcome: "works", entry, ...(await listThrough(target, timeoutMs)) };
+    }
+    const options = { headers: "url" in direct ? direct.headers : {}, scope: oauthOf(server.direct)?.scope };
+    const reason = await loginObstacleOf(account, options, machine);
+    return reason === undefined
+      ? { outcome: "needs-login", command: loginCommand(account.name) }
+      : { outcome: "signs-in", reason };
+  }
+
   try {
     const { missing } = launch(entry);
     if (missing.length > 0) {
@@ -50,12 +69,16 @@ export async function tryLaunch(change: Change, machine: Machine, timeoutMs: num
       };
     }
     const { target: direct } = launchOf(server.direct, server, "", machine);
-    if ("url" in direct) {
-      isAnonymous = !Object.keys(direct.headers ?? {}).some((name) =>
+    if ("url" in direct && accountKeyOf("", direct)) {
+      const isAnonymous = !Object.keys(direct.headers ?? {}).some((name) =>
         /auth|key|token|cookie|secret/.test(name),
       );
-      if (isAnonymous && (await offersOAuth(direct.url)))
-        return { outcome: "signs-in", reason: "it offers OAuth sign-in, which only the client can do" };
+      if (oauthOf(server.direct) ?? (isAnonymous && (await offersOAuth(direct.url))))
+        return await tryWithOAuth(direct);
+      return await attempt(entry).catch((error: unknown) => {
+        if (!isAnonymous || !isRefusal(causeOf(error))) throw error;
+        return tryWithOAuth(direct);
+      });
     }
     const startedAt = Date.now();
     return await attempt(entry).catch((error: unknown) => {
@@ -66,10 +89,10 @@ export async function tryLaunch(change: Change, machine: Machine, timeoutMs: num
     });
   } catch (error) {
     const reason = causeOf(error).replace(/^Bartizan got no usable answer from \S+: /, "");
-    if (isLocal || !isRefusal(reason)) return { outcome: "fails", reason };
-    return isAnonymous
-      ? { outcome: "signs-in", reason: NEEDS_OAUTH }
-      : { outcome: "fails", reason: "the server refused the credential in its headers" };
+    return {
+      outcome: "fails",
+      reason: !isLocal && isRefusal(reason) ? "the server refused its credential" : reason,
+    };
   }
 }
 
@@ -95,25 +118,4 @@ async function countWithheld(dataFolder: string): Promise<number> {
   } finally {
     await store.close();
   }
-}
-
-/** A server may list its tools to anyone and want sign-in only for calls. It then publishes RFC 9728 metadata. */
-async function offersOAuth(address: string): Promise<boolean> {
-  const url = URL.parse(address);
-  if (!url) return false;
-  for (const path of new Set([url.pathname.replace(/\/$/, ""), ""])) {
-    try {
-      const response = await fetch(`${url.origin}/.well-known/oauth-protected-resource${path}`, {
-        redirect: "manual",
-        signal: AbortSignal.timeout(METADATA_TIMEOUT_MS),
-      });
-      let head = "";
-      for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>)
-        if ((head += Buffer.from(chunk).toString()).length > 65_536) break;
-      if (response.ok && head.includes('"authorization_servers"')) return true;
-    } catch {
-      // If the server cannot be reached, the launch will say so.
-    }
-  }
-  return false;
 }

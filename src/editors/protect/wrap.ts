@@ -1,12 +1,19 @@
 import { dataFolder } from "../../store/folder.js";
-import { type Entry, pairsOf, URL_KEYS, without } from "../entry.js";
+import { type Entry, OAUTH_KEYS, pairsOf, URL_KEYS, without } from "../entry.js";
 import type { Machine } from "../places.js";
 import { HEADER_VARIABLE, LAUNCHER } from "../proxy-call.js";
 import { findProgram, needsTerminalPath, terminalPath } from "../search-path.js";
 import type { Server } from "../servers.js";
 import { Variables } from "../variables.js";
 
-const REMOTE_KEYS = [...URL_KEYS, "headers", "http_headers", "env_http_headers", "bearer_token_env_var"];
+const REMOTE_KEYS = [
+  ...URL_KEYS,
+  ...OAUTH_KEYS,
+  "headers",
+  "http_headers",
+  "env_http_headers",
+  "bearer_token_env_var",
+];
 
 /** The entry that starts the same server behind the proxy. */
 export function wrapped(server: Server, name: string, machine: Machine): Entry {

@@ -136,6 +136,6 @@ function failed(error: unknown): never {
   const cause = causeOf(error).slice(0, MAX_QUOTED);
   if (!/dynamic client registration/i.test(cause)) throw upstreamFailed(`the sign-in failed: ${cause}`);
   throw upstreamFailed(
-    `Bartizan could not register as a client (${cause}). If the server uses OAuth, register a client with its provider, and give it to \`bartizan login\` as --client-id`,
+    `Bartizan could not register as an OAuth client (${cause}). A client that you register with the provider can be given as --client-id`,
   );
 }
