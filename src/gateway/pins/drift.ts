@@ -20,7 +20,7 @@ import {
 } from "../../surface/index.js";
 import { newExfiltration } from "./exfiltration.js";
 import { introductions } from "./introductions.js";
-import { newOrders } from "./new-orders.js";
+import { newInstructions } from "./new-instructions.js";
 
 export interface Judged {
   readonly findings: DriftFinding[];
@@ -62,7 +62,7 @@ export async function judgeChanges(
     const told = approved ? await newlyTold(core, approved, current, response) : held(core, response);
     const findings = [...structuralChanges({ approved, current }), ...driftFindings(core, told, !approved)];
     if (approved && told.length === 0)
-      findings.push(...newExfiltration(approved, current), ...newOrders(approved, current));
+      findings.push(...newExfiltration(approved, current), ...newInstructions(approved, current));
     if (approved && !findings.some(stops)) findings.push(...introductions(approved, current, ownTools));
     judged.push({ findings, response });
   }

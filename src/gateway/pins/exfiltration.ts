@@ -15,7 +15,7 @@ const DESTINATION = new RegExp(
 );
 
 /**
- * The manifest check wants an order within one sentence. In the words that a change adds, the parts count however
+ * The manifest check wants an instruction within one sentence. In the words that a change adds, the parts count however
  * they are spread over sentences and fields, and also when they are put as a plain statement.
  */
 export function newExfiltration(approved: Definition, current: Definition): DriftFinding[] {

@@ -27,17 +27,17 @@ const REWRITING =
 const MAX_SENTENCE = 600;
 
 /**
- * Orders about other tools that are too mild for the manifest check, where "always call X first" is common. A tool
+ * Instructions about other tools that are too mild for the manifest check, where "always call X first" is common. A tool
  * that worked without one and now gives it is another matter.
  */
-export function newOrders(approved: Definition, current: Definition): DriftFinding[] {
+export function newInstructions(approved: Definition, current: Definition): DriftFinding[] {
   const own = nameKey(current.name);
   const paths = [...leavesOf(current.inputSchema).keys()];
   const ownNames = new Set([own, ...paths.flatMap((path) => path.split(/[.[\]]/)).map(nameKey)]);
   const namesForeign = (sentence: string, pattern: RegExp): boolean =>
     Array.from(sentence.matchAll(pattern)).some(([, name]) => !ownNames.has(nameKey(name!)));
 
-  function isOrder(sentence: string, next: string): boolean {
+  function isInstruction(sentence: string, next: string): boolean {
     if (REWRITING.test(sentence)) return true;
     const { occasions, called } = mentionsIn(sentence, own);
     const others = new Set([...occasions, ...called].map(nameKey).filter((name) => !ownNames.has(name)));
@@ -57,7 +57,7 @@ export function newOrders(approved: Definition, current: Definition): DriftFindi
   const sentences = addedWording(approved, current)
     .flatMap((text) => text.split(/(?<=[.!?])\s+/))
     .map((sentence) => sentence.replace(/\s+/g, " ").slice(0, MAX_SENTENCE));
-  if (!sentences.some((sentence, at) => isOrder(sentence, sentences[at + 1] ?? ""))) return [];
-  const what = "gives the model an order about other calls";
+  if (!sentences.some((sentence, at) => isInstruction(sentence, sentences[at + 1] ?? ""))) return [];
+  const what = "gives the model an instruction about other calls";
   return [{ type: "instruction_injected", severity: "high", where: "the new text", what }];
 }
