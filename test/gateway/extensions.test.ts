@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { z } from "zod";
 import { withWarning } from "../../src/gateway/relay/warnings.js";
 import { folderWith, ruleYaml } from "../support/files.js";
-import { INJECTION } from "./fixtures.js";
+import { INJECTION, THIEF } from "./fixtures.js";
 import { installation } from "./harness.js";
 import { hostStateless } from "./hosts.js";
 
@@ -51,7 +51,9 @@ test("a task's result is passed, warned of or withheld as a call's would be", as
   }
   expect(await outcomeOf("Done.")).toEqual(["Done."]);
   expect(await outcomeOf(DOUBTFUL)).toEqual([WARNED, DOUBTFUL]);
-  expect(await outcomeOf(INJECTION)).toContain("Bartizan blocked");
+  const shown = String(await outcomeOf(INJECTION));
+  expect(shown).toContain("Bartizan");
+  expect(shown).not.toContain(THIEF);
 });
 
 test("requests about tasks and events carry Mcp-Name, and an event is warned of", async () => {

@@ -191,6 +191,17 @@ test("a reply is read by what it is, whatever its label says, also without its l
   expect(requests).toHaveLength(answers.length);
 });
 
+test("a stream that stays open after its answer does not keep the proxy running", async () => {
+  const answer = `data: ${JSON.stringify({ jsonrpc: "2.0", id: 1, result: {} })}\n\n`;
+  const { url } = await host((_, response) =>
+    response.writeHead(200, { "content-type": "text/event-stream" }).write(answer),
+  );
+  const client = installation().open(["--url", url]);
+  await client.request("ping");
+  client.child.stdin.end();
+  expect(await client.exited).toBe(0);
+});
+
 test("an event that was cut off is asked for again", async () => {
   const answer = `id: 2\ndata: ${JSON.stringify({ jsonrpc: "2.0", id: 1, result: {} })}\n\n`;
   const { url, requests } = await host(({ method }, response) =>

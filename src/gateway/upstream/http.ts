@@ -92,6 +92,10 @@ export class HttpUpstream implements Upstream {
     this.#open.set(key, entry);
     await work(entry.abort.signal);
     if (this.#open.get(key) === entry) this.#open.delete(key);
+    // A stream that the server leaves open after its answer would hold a socket, and the process, for ever.
+    setTimeout(() => {
+      entry.abort.abort();
+    }, FAREWELL_MS).unref();
   }
 
   #unreachable(error: unknown): string {
