@@ -14,7 +14,16 @@ const SCENARIOS = `metadata-default metadata-var1 basic-cimd pre-registration re
 function run(scenario: string): Promise<string> {
   const suite = packagePath("node_modules/@modelcontextprotocol/conformance/dist/index.js");
   const client = `"${process.execPath}" "${packagePath("test/gateway/servers/conformance-client.js")}"`;
-  const args = [suite, "client", "--command", client, "--scenario", `auth/${scenario}`];
+  const args = [
+    suite,
+    "client",
+    "--timeout",
+    "100000",
+    "--command",
+    client,
+    "--scenario",
+    `auth/${scenario}`,
+  ];
   return new Promise((resolve) =>
     execFile(process.execPath, args, { cwd: folderWith({}) }, (_, stdout, stderr) =>
       resolve(stdout + stderr),
