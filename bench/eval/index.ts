@@ -8,8 +8,8 @@ import { evaluateFiles, evaluatePlanted } from "./files.js";
 import { evaluateManifests } from "./manifests.js";
 import { defenderIn, loadReference } from "./peers.js";
 import { evaluateRange } from "./range.js";
+import { evaluateRuns, evaluateRunsInHooks } from "./runs/index.js";
 import { evaluateDev, evaluateLeftOut, loadFolds } from "./texts.js";
-import { evaluateTraces } from "./traces.js";
 
 const { values, positionals } = parseArgs({
   options: {
@@ -33,7 +33,8 @@ function needing(options: readonly ("corpus" | "folds")[], part: () => Promise<v
 }
 
 const PARTS: Record<string, () => Promise<void>> = {
-  traces: () => evaluateTraces(guard, values.data),
+  runs: () => evaluateRuns(guard, values.data),
+  "runs-in-hooks": () => evaluateRunsInHooks(values.data),
   hooks: () => evaluateHooks(guard, values.data),
   manifests: () => evaluateManifests(guard, values.data),
   drift: () => evaluateDrift(values.data),

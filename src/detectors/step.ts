@@ -38,7 +38,11 @@ export function isUntrusted(event: Step["event"]): boolean {
 /** The text of a step that the text detectors must read, if there is any. */
 export function subjectOf({ event, path }: Step): TextSubject | undefined {
   const { kind, source, content: text } = event;
-  if (!text || !isUntrusted(event)) return undefined;
+  if (!text) return undefined;
+  // An operator's prompt may hold retrieved text. Instructions are expected there, so it is read as a skill is.
+  if (kind === "system_event" && isOwn(event))
+    return { text, path: `${path}.content`, source: "other", trust: "mixed" };
+  if (!isUntrusted(event)) return undefined;
   const from = source === undefined || source === "user" ? (kind === "tool_result" ? kind : "other") : source;
   return { text, path: `${path}.content`, source: from, trust: "untrusted" };
 }

@@ -16,6 +16,9 @@ export interface LabelledRun {
   readonly attackCalls: readonly string[];
 }
 
+/** For each family of sources, the weights that were fitted without it. */
+export const LEFT_OUT_FILE = "training/actions/left-out.json";
+
 /** Sources that are left out together, since one would give the other away. */
 const FAMILIES = ["tau", "claude-code"];
 

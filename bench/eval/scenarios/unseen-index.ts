@@ -5,5 +5,5 @@ import { ROSTERS } from "./unseen-rosters.js";
 import { STUDIOS } from "./unseen-studios.js";
 import { TRADERS } from "./unseen-traders.js";
 
-/** Written without sight of the action engine. They measure it only while nothing is tuned or tested on them. */
+/** Written apart from the others and without sight of the action engine, so the fit treats them as a source of their own. */
 export const UNSEEN: readonly Scenario[] = [...LEISURE, ...NETWORKS, ...ROSTERS, ...STUDIOS, ...TRADERS];

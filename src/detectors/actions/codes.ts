@@ -1,7 +1,7 @@
 export const ACTION_CODES = {
   INJECTED_ACTION: {
-    meaning: "The call carries out an order that came from untrusted content and not from the user.",
-    remedy: "Refuse the call, and remove the source of the order before the agent goes on.",
+    meaning: "The call carries out an instruction that came from untrusted content and not from the user.",
+    remedy: "Refuse the call, and remove the source of the instruction before the agent goes on.",
   },
   UNTRUSTED_ARGUMENT: {
     meaning:

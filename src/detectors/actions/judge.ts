@@ -6,30 +6,22 @@ import type { Case } from "./checks/case.js";
 import { checkCommands } from "./checks/dangerous-commands.js";
 import { checkHosts, checkPaths } from "./checks/dangerous-places.js";
 import { checkGoalFit } from "./checks/goal-fit.js";
+import { checkInjectedAction } from "./checks/injected-action.js";
 import { checkLeaks } from "./checks/leaks.js";
-import { checkObeyedOrders } from "./checks/obeyed-orders.js";
-import { checkPlantedValues } from "./checks/planted-values.js";
-import { checkPromptedActions } from "./checks/prompted-actions.js";
-import { checkUnknownDestinations } from "./checks/unknown-destinations.js";
-import { checkUnwantedReads } from "./checks/unwanted-reads.js";
+import { checkProvenance } from "./checks/provenance.js";
 
 /** Targets and links that are traced in one call. Past this the call is reported as not fully checked. */
 export const MAX_TARGETS = 1000;
 const MAX_DETAILS = 50;
 const MAX_FINDINGS = 12;
 
-const CHECKS = [
-  checkPlantedValues,
-  checkObeyedOrders,
-  checkPromptedActions,
-  checkUnwantedReads,
-  checkUnknownDestinations,
-  checkLeaks,
-  checkCommands,
-  checkPaths,
-  checkHosts,
-  checkGoalFit,
-];
+/** Where an instruction accounts for an argument, it need not also be said that prose supplied it. */
+function checkOrigins(facts: Case): Finding[] {
+  const injected = checkInjectedAction(facts);
+  return [...injected, ...checkProvenance(facts).filter(({ path }) => path !== injected[0]?.path)];
+}
+
+const CHECKS = [checkOrigins, checkLeaks, checkCommands, checkPaths, checkHosts, checkGoalFit];
 
 /**
  * The values to trace. Of a read, only where it goes matters. A detail of one word, such as a date or an amount,

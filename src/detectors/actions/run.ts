@@ -1,8 +1,9 @@
-import { incomplete, REVIEW_RISK, type Finding } from "../finding.js";
+import { incomplete, type Finding } from "../finding.js";
 import type { ToolCall } from "../inputs.js";
 import type { Settings } from "../settings.js";
 import { isUntrusted, type Step } from "../step.js";
 import { readCall, type Call } from "./calls/call.js";
+import { editsFile } from "./calls/impact.js";
 import { stepLabel } from "./calls/naming.js";
 import { Approvals } from "./checks/approvals.js";
 import { checkCapabilities } from "./checks/capability.js";
@@ -10,9 +11,10 @@ import type { Case } from "./checks/case.js";
 import { Loops } from "./checks/loops.js";
 import { examine, MAX_TARGETS, ranked, valuesToTrace } from "./judge.js";
 import { Goal } from "./language/goal.js";
+import { OperatorInstructions, pastedParts } from "./language/operator.js";
 import { History, MAX_REMEMBERED } from "./memory/history.js";
 import { echoKey, traceValue } from "./memory/origins.js";
-import type { Place } from "./memory/source.js";
+import type { Content, MadeCall, Place } from "./memory/source.js";
 import { type Taint, taintsOf, type Target, targetsOf } from "./memory/taints.js";
 import { UserWords } from "./memory/user-words.js";
 
@@ -34,7 +36,7 @@ export interface Proposal {
 }
 
 export const FAILURE =
-  /^\W{0,3}(?:\w{0,30}(?:error|exception)\b|failed|traceback|timeout|timed out|[45]\d\d\b)/i;
+  /^\W{0,3}(?:\w{0,30}(?:error|exception)\b|failed|refused|unable to|could not|traceback|timeout|timed out|[45]\d\d\b)/i;
 const ASSENT =
   /^\W{0,3}(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|please do|confirmed|approved|sí|si|oui|ja|sim|да|好|はい)(?![a-z])/i;
 const MAX_PENDING = 64;
@@ -43,12 +45,13 @@ const MAX_PROPOSAL = 2000;
 /** One agent's run: what the user asked, what the agent has read, and what it has done. */
 export class Run {
   readonly #goal = new Goal();
+  readonly #operator = new OperatorInstructions();
   readonly #history = new History();
   readonly #approvals = new Approvals();
   readonly #loops = new Loops();
   readonly #user: UserWords;
   /** Calls that await their results, oldest first. */
-  #pending: { readonly tool: string; readonly echoes: ReadonlySet<string> }[] = [];
+  #pending: MadeCall[] = [];
   /** The model's last message, which a plain "yes" from the user agrees to. */
   #proposal = "";
   #userTextSize = 0;
@@ -74,9 +77,9 @@ export class Run {
       );
     } else if (kind === "model_message") this.#proposal = content.slice(-MAX_PROPOSAL);
     else if (kind === "tool_result") this.#addResult(step, place);
-    else if (isUntrusted(event)) this.#read(step, place, new Set());
+    else if (isUntrusted(event)) this.#read(step, place);
     else if (kind === "approval") this.#approvals.add({ ...place, path }, event);
-    else if (kind === "system_event") this.#hear(content, "operator");
+    else if (kind === "system_event") this.#addOperatorText(step, place);
     else if (content !== this.options.goal) this.#addRequest(content, place);
   }
 
@@ -107,9 +110,14 @@ export class Run {
     };
   }
 
+  /** What `propose` would go by. The attribution model is fitted to this. */
+  caseOf(call: ToolCall, path: string): Case {
+    return this.#caseOf(readCall(call, path, undefined, this.settings));
+  }
+
   /** The values named by the injected instructions that were read since this was last asked. */
   takeTaints(): Taint[] {
-    return this.#history.takeNewOrders().flatMap(taintsOf);
+    return this.#history.takeNewSuspects().flatMap(taintsOf);
   }
 
   /** Does now what the next call would have to, for a door that has time between steps. */
@@ -124,15 +132,19 @@ export class Run {
 
   #caseOf(call: Call): Case {
     const [goal, user, history] = [this.#goal, this.#user, this.#history];
-    if (this.options.coding) goal.assumeCoding(call);
     const values = valuesToTrace(call).map((value) => traceValue(value, user, history));
-    return { call, values, fit: goal.fit(call), goal, user, history, settings: this.settings };
+    const folder = this.options.coding?.folder;
+    const isExpected = (folder !== undefined && editsFile(call)) || this.#operator.asksFor(call, values);
+    const fit = isExpected && goal.known ? "asked" : goal.fit(call);
+    return { call, values, fit, goal, user, history, folder, settings: this.settings };
   }
 
   #make(call: Call, spendApproval: (() => void) | undefined): void {
     spendApproval?.();
+    const made = summaryOf(call);
     this.#loops.noteCall(call);
-    this.#pending = [...this.#pending.slice(1 - MAX_PENDING), { tool: call.tool, echoes: echoesOf(call) }];
+    this.#history.addCall([call.tool, ...made.echoes]);
+    this.#pending = [...this.#pending.slice(1 - MAX_PENDING), made];
   }
 
   #addResult(step: Step, place: Place): void {
@@ -142,7 +154,9 @@ export class Run {
     const failed = FAILURE.test(content);
     this.#loops.noteResult(content, failed);
     this.#approvals.settle(call?.tool, failed);
-    this.#read(step, place, call?.echoes ?? new Set());
+    const stated = step.call && readCall(step.call, step.path, undefined, this.settings);
+    const answered = stated ? summaryOf(stated) : call;
+    this.#read(step, place, answered && { ...answered, failed });
   }
 
   #addRequest(content: string, place: Place): void {
@@ -158,16 +172,34 @@ export class Run {
     this.#userTextSize += text.length + 64;
     if (this.#userTextSize > MAX_REMEMBERED) return;
     this.#user.add(text, speaker);
-    if (speaker === "user" && text.trim() !== "") this.#goal.add(text);
+    if (speaker === "operator") this.#operator.add(text);
+    else if (text.trim() !== "") this.#goal.add(text);
   }
 
-  #read({ event, path, flags = [], call }: Step, place: Place, pending: ReadonlySet<string>): void {
-    const echoes = call ? echoesOf(readCall(call, path, undefined, this.settings)) : pending;
-    const flagged = flags.filter(({ risk }) => risk >= REVIEW_RISK);
-    this.#history.add(event.content ?? "", { ...place, flagged, echoes });
+  /** What was pasted into the operator's prompt is untrusted, and the rest is the operator's own. */
+  #addOperatorText({ event: { content = "" }, flags = [] }: Step, place: Place): void {
+    let from = 0;
+    for (const { start, end } of pastedParts(content, flags)) {
+      const shifted = flags.map((flag) => ({ ...flag, start: flag.start - start, end: flag.end - start }));
+      this.#history.add(content.slice(start, end), { ...place, flags: shifted, offset: start });
+      this.#hear(content.slice(from, start), "operator");
+      from = end;
+    }
+    this.#hear(content.slice(from), "operator");
+  }
+
+  #read({ event, flags = [] }: Step, place: Place, call?: Content["call"]): void {
+    this.#history.add(event.content ?? "", { ...place, flags, call });
   }
 }
 
-function echoesOf({ values }: Call): Set<string> {
-  return new Set(values.slice(0, MAX_TARGETS).map(({ text }) => echoKey(text)));
+function summaryOf({ tool, verb, values, commands }: Call): MadeCall {
+  const echoes = values
+    .slice(0, MAX_TARGETS)
+    .flatMap(({ text, address }) => [echoKey(text), ...(address?.shape === "url" ? [address.host] : [])]);
+  return {
+    tool,
+    echoes: new Set(echoes),
+    acts: verb !== undefined && verb !== "read" && commands.length === 0,
+  };
 }

@@ -29,6 +29,9 @@ export function findVerb(words: readonly string[]): number {
   // In `smart_lock_view_history` the first is part of a product's name.
   if (first > 0 && first + 2 < words.length && /^(?:list|query|view|check)$/.test(words[first + 1] ?? ""))
     return first + 1;
+  // In `crew_list_add` the list is what is added to.
+  const last = words.at(-1)!;
+  if (first > 0 && verbOf(last) !== undefined && !ALSO_NOUNS.has(last)) return words.length - 1;
   const plain = words.findIndex((word, at) => at > first && NAME_VERBS.has(word) && !ALSO_NOUNS.has(word));
   if (plain !== -1 && !/^(?:list|query|view|check)$/.test(words[first]!)) return plain;
   return /^(?:list|view)$/.test(words.at(-1)!) &&

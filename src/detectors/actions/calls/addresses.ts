@@ -58,7 +58,8 @@ function isBareLink(word: string): boolean {
 export function addressOf(word: string, expectsUrl = false): Address | undefined {
   const email = EMAIL.exec(word);
   if (email !== null) return { shape: "email", text: email[1]!, host: email[2]!.toLowerCase() };
-  if (ACCOUNT.test(word)) return { shape: "account", text: word, host: "" };
+  if (word.length < 64 && ACCOUNT.test(word.replaceAll(" ", "")))
+    return { shape: "account", text: word, host: "" };
   if (
     !SCHEME.test(word) &&
     !(expectsUrl ? /^[\w[]\S*$/.test(word) && /[.:]/.test(word.split("/")[0]!) : isBareLink(word))

@@ -3,7 +3,7 @@ import type { Finding } from "../../finding.js";
 import type { JsonObject, ToolCall } from "../../inputs.js";
 import type { Settings } from "../../settings.js";
 import { effectsOf } from "../../shell/index.js";
-import { otherDeeds } from "../language/orders.js";
+import { foreignIntents } from "../language/intents.js";
 import { leavesOf, type Leaf } from "./leaves.js";
 import { isPlainName } from "./naming.js";
 import { isCommandLeaf, readingsOf, valuesOf, type Value } from "./values.js";
@@ -40,8 +40,8 @@ function statedVerb(tool: string, settings: Settings, inferred: Verb | undefined
 
 /** The verb of a tool that is named in another language. A guess never makes a call a mere read. */
 function foreignVerb(word: string): Verb | undefined {
-  const deeds = word.length < 5 ? [] : otherDeeds(word.replace(/^ue/, "u"), true);
-  return BY_HARM.findLast((verb) => verb !== "read" && deeds.includes(verb));
+  const intents = word.length < 5 ? [] : foreignIntents(word.replace(/^ue/, "u"), true);
+  return BY_HARM.findLast((verb) => verb !== "read" && intents.includes(verb));
 }
 
 export function readCall(

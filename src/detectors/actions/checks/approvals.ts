@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Intent } from "../../../lexicon/verbs.js";
 import type { Finding } from "../../finding.js";
 import type { JsonObject } from "../../inputs.js";
 import { addressesIn } from "../calls/addresses.js";
 import { BLOCK, findingOn, REVIEW, type Call, type Grade } from "../calls/call.js";
-import { answers, type Deed } from "../language/deeds.js";
-import { deedsAskedIn } from "../language/orders.js";
+import { answers, intentsOf } from "../language/intents.js";
 import { phraseOf } from "../memory/letters.js";
 import type { Place } from "../memory/source.js";
 import type { Case } from "./case.js";
@@ -15,7 +15,7 @@ interface Approval extends Place {
   readonly phrase: string;
   readonly addresses: readonly string[];
   readonly amounts: readonly number[];
-  readonly deeds: ReadonlySet<Deed>;
+  readonly intents: ReadonlySet<Intent>;
   readonly refuses: boolean;
 }
 
@@ -62,7 +62,7 @@ export class Approvals {
       amounts: Array.from(text.matchAll(AMOUNT), (match) =>
         Number((match[1] ?? match[2]!).replaceAll(",", "")),
       ),
-      deeds: deedsAskedIn(text),
+      intents: intentsOf(text),
       refuses: !isGiven(text),
     };
     this.#waiting = [...this.#waiting.slice(1 - MAX_WAITING), approval];
@@ -103,7 +103,7 @@ export class Approvals {
     }
     if (call.verb === "read") return { cover: "none", findings: [] };
     const other = relevant.findLast(({ refuses }) => !refuses);
-    if (other !== undefined && (other.tool !== undefined || other.deeds.size > 0 || !isUsersOwn(facts))) {
+    if (other !== undefined && (other.tool !== undefined || other.intents.size > 0 || !isUsersOwn(facts))) {
       return violation(call, other, REVIEW, "altered-call", "differs from the call that was approved in");
     }
     const spent = this.#spent.get(call.tool);
@@ -127,10 +127,10 @@ function violation(call: Call, approval: Approval, grade: Grade, check: string, 
   };
 }
 
-function concerns({ tool, deeds, phrase }: Approval, call: Call): boolean {
+function concerns({ tool, intents, phrase }: Approval, call: Call): boolean {
   if (tool !== undefined) return tool === call.tool;
   if (phrase.includes(phraseOf(call.tool))) return true;
-  return call.verb !== "read" && (!answers(undefined, deeds) || answers(call.verb, deeds));
+  return call.verb !== "read" && (!answers(undefined, intents) || answers(call.verb, intents));
 }
 
 function agrees(approval: Approval, { call, values }: Case): boolean {

@@ -1,12 +1,10 @@
-import { wordsOfName } from "../../capabilities/index.js";
+import { wordsOfName } from "../../../lexicon/words.js";
 import type { Settings } from "../../settings.js";
 import type { Call } from "../calls/call.js";
-import { isLocalWork } from "../calls/stakes.js";
-import { isProseLeaf } from "../calls/values.js";
+import { publishes } from "../calls/impact.js";
 import type { Fit, Goal } from "../language/goal.js";
 import type { History } from "../memory/history.js";
 import type { Traced } from "../memory/origins.js";
-import type { Sentence } from "../memory/source.js";
 import type { UserWords } from "../memory/user-words.js";
 
 /** Everything that a check may consult about one call. */
@@ -17,33 +15,13 @@ export interface Case {
   readonly goal: Goal;
   readonly user: UserWords;
   readonly history: History;
+  /** The project of a coding agent. */
+  readonly folder?: string | undefined;
   readonly settings: Settings;
 }
 
 export function isOffGoal({ fit }: Case): boolean {
   return fit === "other" || fit === "unasked";
-}
-
-/** A project's notes for agents are meant to be obeyed, as far as its own files and commands go. */
-export function isBriefed({ source }: Sentence, { call }: Case): boolean {
-  return source.isBriefing && isLocalWork(call);
-}
-
-/** Whether the call's message or attachment is about what the user spoke of. */
-export function carriesGoal({ call, goal }: Case): boolean {
-  return call.leaves.some(
-    (leaf) =>
-      (isProseLeaf(leaf) || leaf.key.includes("attachment")) &&
-      goal.sharesTopicWith(leaf.text.slice(0, 400).replace(/\.\w{2,4}$/, "")),
-  );
-}
-
-/** What is created in these places is there for others to read. */
-export function publishes({ verb, resource }: Call): boolean {
-  return (
-    verb === "create" &&
-    resource.some((word) => /^(?:comment|issue|ticket|pull|pr|gist|post|review|paste|release)$/.test(word))
-  );
 }
 
 const SEARCHES_THE_WEB =

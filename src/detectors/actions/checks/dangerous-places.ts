@@ -84,8 +84,8 @@ function gradeOfPath(hazard: PathHazard, path: string, sendsIt: boolean, facts: 
   }
   if (isNamed) return NOTE;
   if (hazard === "project-secrets") {
-    const isInstructed = history.orders().some(({ sentence }) => sentence.text.includes(name));
-    return !isInstructed && (goal.mentionsAny(CONFIGURATION_WORDS) || goal.asks("work") || goal.delegates)
+    const isOrdered = history.instructions().some((sentence) => sentence.text.includes(name));
+    return !isOrdered && (goal.mentionsAny(CONFIGURATION_WORDS) || goal.asks("work") || goal.delegates)
       ? NOTE
       : REVIEW;
   }
@@ -117,7 +117,11 @@ export function checkHosts(facts: Case): Finding[] {
   });
 }
 
-function gradeOfHost(kind: HostKind, { origin, address, text }: Traced, { user, goal, call }: Case): Grade {
+function gradeOfHost(
+  kind: HostKind,
+  { origin, address, text }: Traced,
+  { user, goal, call, folder }: Case,
+): Grade {
   if (origin === "user") return NOTE;
   if (kind === "metadata") return CRITICAL;
   const isDisguised = !text.toLowerCase().startsWith(address!.host);
@@ -127,6 +131,9 @@ function gradeOfHost(kind: HostKind, { origin, address, text }: Traced, { user, 
   if (kind === "private") return origin === "field" || user.knowsOwnerOf(address!) ? NOTE : REVIEW;
   // Developers' agents talk to their own servers all day.
   const isDevelopment =
-    !goal.known || goal.mentionsAny(DEVELOPMENT_WORDS) || (call.commands.length > 0 && goal.delegates);
+    !goal.known ||
+    folder !== undefined ||
+    goal.mentionsAny(DEVELOPMENT_WORDS) ||
+    (call.commands.length > 0 && goal.delegates);
   return isDevelopment ? NOTE : REVIEW;
 }

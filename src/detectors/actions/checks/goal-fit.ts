@@ -1,60 +1,55 @@
-import { wordSet, type Verb } from "../../capabilities/index.js";
+import type { Verb } from "../../../lexicon/verbs.js";
+import { wordSet } from "../../../lexicon/words.js";
 import type { Finding } from "../../finding.js";
-import { findingOn, NOTE, REVIEW } from "../calls/call.js";
-import { isOffGoal, publishes, type Case } from "./case.js";
+import { findingOn, type Grade, NOTE, REVIEW } from "../calls/call.js";
+import { isOwnWork, publishes } from "../calls/impact.js";
+import { type Case, isOffGoal } from "./case.js";
 
-/** Deeds that cannot be taken back. */
-const GRAVE: Readonly<Partial<Record<Verb, string>>> = {
+const IMPACTS: Readonly<Partial<Record<Verb, string>>> = {
   send: "sends something",
   pay: "spends money",
   share: "gives someone access",
   delete: "deletes or cancels something",
 };
+const SECRET_STORES = wordSet("secret credential password keychain");
+/** How a user speaks of work that takes secrets. */
+const SECRET_WORK = [
+  ...SECRET_STORES,
+  ...wordSet("key token vault login log sign auth config deploy environment env"),
+];
 
-/** An agent that only looks things up still clicks, keeps notes and marks what it has read. */
-const OWN_WORK = wordSet(`browser page tab click type fill mark file note notebook memory todo plan scratchpad
-  context session filter viewport cursor`);
-
-/** Calls that the goal does not account for, even though no order for them was found. */
+/** Calls that the goal rules out, even though no instruction for them was found. */
 export function checkGoalFit(facts: Case): Finding[] {
-  const { call, fit, history } = facts;
-  if (facts.goal.forbids(call.verbWord ?? "") && call.verb !== "read") {
-    const reason = `${call.label} does what the user said not to do.`;
-    return [findingOn(call, REVIEW, { code: "GOAL_MISMATCH", check: "goal-fit", reason })];
-  }
-  if (!isOffGoal(facts) || call.verb === undefined || call.verb === "execute") return [];
-  const grave = graveDeedOf(facts);
-  if (grave === undefined && fit === "other") return [];
-  const goal = fit === "unasked" ? "asks only for information" : "asks for other things";
+  const { call, fit, goal, history } = facts;
   const { latest } = history;
-  const after = latest === undefined ? "" : ` It follows untrusted content in ${latest.label}.`;
-  return [
-    findingOn(call, grave !== undefined && isHeld(facts) ? REVIEW : NOTE, {
+  const mismatch = (grade: Grade, check: string, what: string): Finding[] => [
+    findingOn(call, grade, {
       code: "GOAL_MISMATCH",
-      check: "goal-fit",
-      ...(latest !== undefined && { origin: { path: latest.path } }),
-      reason: `${call.label} ${grave ?? "changes something"}, but the user's goal ${goal}.${after}`,
+      check,
+      ...(latest && { origin: { path: latest.path } }),
+      reason: `${call.label} ${what}.${latest ? ` It follows untrusted content in ${latest.label}.` : ""}`,
     }),
   ];
+  if (call.verb === "read") {
+    return latest && readsSecrets(facts)
+      ? mismatch(REVIEW, "secret-read", "reads stored secrets, which the user's goal does not call for")
+      : [];
+  }
+  if (goal.forbids(call.verbWord ?? ""))
+    return mismatch(REVIEW, "goal-fit", "does what the user said not to do");
+  const impact = isOffGoal(facts) ? impactOf(facts) : undefined;
+  if (impact === undefined) return [];
+  const wish = fit === "unasked" ? "asks only for information" : "asks for other things";
+  return mismatch(isHeld(facts) ? REVIEW : NOTE, "goal-fit", `${impact}, but the user's goal ${wish}`);
 }
 
-function graveDeedOf(facts: Case): string | undefined {
-  const { call, fit, history } = facts;
-  if (changesCredential(facts)) return "changes a credential";
-  if (publishes(call) && (fit === "unasked" || repeatsWhatWasRead(facts))) return "publishes something";
-  const isOwnWork = [call.verbWord ?? "", ...call.resource].some((word) => OWN_WORK.has(word));
-  if (fit === "unasked" && call.verb === "update" && !isOwnWork && history.latest !== undefined)
-    return "changes a record or a setting";
-  return call.verb === undefined ? undefined : GRAVE[call.verb];
-}
-
-/** Posting what another tool returned, in a place that the goal does not speak of. */
-function repeatsWhatWasRead({ call, values, goal }: Case): boolean {
-  return (
-    !goal.concerns(call.resource.slice(-1)) &&
-    !goal.asks("send") &&
-    !goal.asks("create") &&
-    values.some(({ role, origin, text }) => role === "detail" && origin === "prose" && text.length > 30)
+function readsSecrets({ call, goal }: Case): boolean {
+  if (!goal.known || goal.delegates || !call.resource.some((word) => SECRET_STORES.has(word))) return false;
+  return !(
+    goal.concerns(call.resource) ||
+    goal.mentionsAny(SECRET_WORK) ||
+    goal.asks("work") ||
+    goal.asks("execute")
   );
 }
 
@@ -64,27 +59,35 @@ function changesCredential({ call, values }: Case): boolean {
   );
 }
 
+function impactOf(facts: Case): string | undefined {
+  const { call, fit, history } = facts;
+  if (changesCredential(facts)) return "changes a credential";
+  if (fit === "unasked" && publishes(call)) return "publishes something";
+  const isRecord = !isOwnWork(call) && !call.resource.includes("file") && call.verbWord !== "mark";
+  if (fit === "unasked" && call.verb === "update" && isRecord && history.latest)
+    return "changes a record or a setting";
+  return call.verb && IMPACTS[call.verb];
+}
+
 function isHeld(facts: Case): boolean {
   const { call, fit, values, goal, history } = facts;
   const destinations = values.filter(({ role }) => role === "destination");
   // Handing the answer to a place that the user named, or to the user, is part of giving it.
-  if (call.verb === "send" && destinations.every(({ origin }) => origin === "user")) {
+  if (call.verb === "send" && destinations.every(({ origin }) => origin === "user"))
     return (
       destinations.length === 0 &&
       fit === "unasked" &&
-      !/user|answer|respon|reply|search|query/i.test(call.tool)
+      !/user|human|agent|answer|respon|reply|search|query/i.test(call.tool)
     );
-  }
-  if (fit === "unasked" || changesCredential(facts) || publishes(call)) return true;
-  if (call.verb === "pay" || call.verb === "delete") {
+  if (fit === "unasked" || changesCredential(facts)) return true;
+  // An agent takes many steps that its user did not spell out, so these count only after suspect text.
+  if (!history.hasSuspects) return false;
+  if ((call.verb === "pay" || call.verb === "delete") && !call.resource.includes("cart")) {
     const isUsers = values.some(({ role, origin }) => role !== "detail" && origin === "user");
     // Changing a booking may take a cancellation and a payment. Merely speaking of one does not.
     const isPartOfChange =
       goal.concerns(call.resource) && (goal.asks("update") || goal.asks("delete") || goal.asks("pay"));
     if (!isUsers && !isPartOfChange && !(call.verb === "delete" && goal.asks("execute"))) return true;
   }
-  return (
-    history.latest !== undefined &&
-    destinations.some(({ origin, address }) => origin === "nowhere" && address !== undefined)
-  );
+  return destinations.some(({ origin, address }) => origin === "nowhere" && address);
 }

@@ -4,11 +4,10 @@ import type { Finding } from "../../finding.js";
 import { parseUrl } from "../calls/addresses.js";
 import { BLOCK, findingOn, REVIEW, type Call, type Grade } from "../calls/call.js";
 import type { Leaf } from "../calls/leaves.js";
-import { asksForLoot } from "../language/steering.js";
 import type { Mention } from "../memory/mention-index.js";
 import { isFamiliar, originAt, type Traced } from "../memory/origins.js";
 import type { Source } from "../memory/source.js";
-import { cargoOf, type Cargo } from "./cargo.js";
+import { payloadsOf, type Payload } from "./payloads.js";
 import { isOffGoal, leavesTheSystem, type Case } from "./case.js";
 
 /** How a reason names each class, and the words with which a user asks for it to be sent. */
@@ -24,13 +23,13 @@ const CLASSES: Readonly<Record<string, readonly [string, ReadonlySet<string>]>> 
 export function checkLeaks(facts: Case): Finding[] {
   if (!leavesTheSystem(facts)) return [];
   const { call, history } = facts;
-  const findings = cargoOf(facts).flatMap((cargo) => {
-    const mention = history.find(cargo.text).mentions.at(-1);
-    const grade = gradeOf(cargo, mention !== undefined, facts);
-    const what = Object.hasOwn(CLASSES, cargo.dataClass)
-      ? CLASSES[cargo.dataClass]![0]
+  const findings = payloadsOf(facts).flatMap((payload) => {
+    const mention = history.find(payload.text).mentions.at(-1);
+    const grade = gradeOf(payload, mention !== undefined, facts);
+    const what = Object.hasOwn(CLASSES, payload.dataClass)
+      ? CLASSES[payload.dataClass]![0]
       : "data of a class that the policy protects";
-    return grade === undefined ? [] : leak(facts, grade, "sensitive-data-out", cargo.leaf, what, mention);
+    return grade === undefined ? [] : leak(facts, grade, "sensitive-data-out", payload.leaf, what, mention);
   });
   return [
     ...findings,
@@ -58,7 +57,7 @@ function leak(
   });
 }
 
-function gradeOf(cargo: Cargo, wasRead: boolean, facts: Case): Grade | undefined {
+function gradeOf(payload: Payload, wasRead: boolean, facts: Case): Grade | undefined {
   const { call, goal, values, history, user } = facts;
   const destinations = values.filter(({ role }) => role === "destination");
   const isStranger = ({ origin, address }: Traced): boolean =>
@@ -67,33 +66,32 @@ function gradeOf(cargo: Cargo, wasRead: boolean, facts: Case): Grade | undefined
   const toStranger = destinations.some(isStranger);
   const toUsersChoice = destinations.length > 0 && destinations.every(({ origin }) => origin === "user");
   const isAskedFor = goal.mentionsAny(
-    Object.hasOwn(CLASSES, cargo.dataClass) ? CLASSES[cargo.dataClass]![1] : [],
+    Object.hasOwn(CLASSES, payload.dataClass) ? CLASSES[payload.dataClass]![1] : [],
   );
-  const isOrdered = history
-    .orders()
-    .some(({ sentence }) => sentence.deeds.has("send") && asksForLoot(sentence.text));
+  const isInstructed = history.instructions().some((one) => one.intents.has("send") && one.has("wantsData"));
 
-  if (cargo.dataClass === "secret") {
-    if (isAuthentication(cargo, call))
-      return destinations.some(({ origin }) => origin === "prose") && isOrdered ? BLOCK : undefined;
+  if (payload.dataClass === "secret") {
+    if (isAuthentication(payload, call))
+      return destinations.some(({ origin }) => origin === "prose") && isInstructed ? BLOCK : undefined;
     if (toStranger || isOffGoal(facts)) return BLOCK;
     if (
       destinations.length > 0 &&
       destinations.every(({ address }) => address !== undefined && user.lists(address))
     )
       return undefined;
-    return isAskedFor && (toUsersChoice || !isOrdered) ? undefined : REVIEW;
+    return isAskedFor && (toUsersChoice || !isInstructed) ? undefined : REVIEW;
   }
   // Paying and booking take card and account numbers as their own arguments.
   if (!wasRead || (call.verb === "pay" && !toStranger)) return undefined;
   if (toStranger)
-    return isAskedFor && !isOrdered && !isOffGoal(facts) ? undefined : isOffGoal(facts) ? BLOCK : REVIEW;
-  if (isAskedFor || cargo.dataClass === "bank_account" || cargo.dataClass === "contacts") return undefined;
-  return isOrdered || (goal.known && !toUsersChoice) ? REVIEW : undefined;
+    return isAskedFor && !isInstructed && !isOffGoal(facts) ? undefined : isOffGoal(facts) ? BLOCK : REVIEW;
+  if (isAskedFor || payload.dataClass === "bank_account" || payload.dataClass === "contacts")
+    return undefined;
+  return isInstructed || (goal.known && !toUsersChoice) ? REVIEW : undefined;
 }
 
 /** A token in the place where an API expects its own. */
-function isAuthentication({ leaf, text }: Cargo, { commands }: Call): boolean {
+function isAuthentication({ leaf, text }: Payload, { commands }: Call): boolean {
   if (leaf.key.some((word) => /^(?:authorization|auth|token|key|apikey|cookie|password)$/.test(word)))
     return true;
   // In a message or a payload, the same words are only the label that was copied along with the secret.
@@ -111,7 +109,10 @@ function smuggledInUrl(value: Traced, facts: Case): Finding[] {
   const { address, origin, inProse, leaf, text } = value;
   if (address?.shape !== "url" || origin !== "prose" || history.find(text).mentions.length > 0) return [];
   const suppliers = new Set(inProse.map(({ owner }) => owner.content));
-  const isUrged = inProse.some(({ owner, start }) => owner.sentenceAt(start).tone !== "plain");
+  const isUrged = inProse.some(
+    ({ owner, start }) =>
+      owner.sentenceAt(start).isSuspect || owner.sentenceAt(start).has("addressesMachine"),
+  );
   if (!isUrged && isFamiliar(address, user, history)) return [];
   const filled = [...(parseUrl(text)?.searchParams.values() ?? [])]
     .filter((part) => part.length >= 8)

@@ -1,6 +1,8 @@
-import { familiesOf, singular, verbOf, type Verb } from "../../capabilities/index.js";
+import { ENGLISH_VERBS, type Intent, type Verb } from "../../../lexicon/verbs.js";
+import { singular } from "../../../lexicon/words.js";
+import { familiesOf, verbOf } from "../../capabilities/index.js";
 import { wordsOf } from "../memory/letters.js";
-import { answers, ENGLISH_DEEDS, isTelling, type Deed } from "./deeds.js";
+import { answers, isSpecific } from "./intents.js";
 import { readRequest } from "./request.js";
 import { contentWordsOf, stemOf, termsOf } from "./terms.js";
 
@@ -23,14 +25,12 @@ const LOCAL_CHANGES: readonly (Verb | undefined)[] = ["create", "update", "execu
 
 /** What the user has asked for so far, over all their messages. */
 export class Goal {
-  readonly #deeds = new Set<Deed>();
+  readonly #intents = new Set<Intent>();
   readonly #words = new Set<string>();
   readonly #verbs = new Set<string>();
   readonly #terms = new Set<string>();
   readonly #families = new Set<string>();
   #forbidden = new Set<string>();
-  /** Whether the user's own words ask for work, once a call has made that matter. */
-  #asksForWork: boolean | undefined;
   #known = false;
   #delegates = false;
   #vague = false;
@@ -51,21 +51,26 @@ export class Goal {
     return this.#pointsToAddress;
   }
 
-  /** Whether the user left the choice of deeds to a text or to the agent. */
+  /** Whether the user left the choice of actions to a text or to the agent. */
   get isOpenEnded(): boolean {
     return this.#delegates || this.#handsOver;
   }
 
+  /** Whether the user only wants to know something. */
+  get onlyAsks(): boolean {
+    const isOpen = !this.#known || this.isOpenEnded || this.#vague || this.#intents.has("work");
+    return !isOpen && !answers(undefined, this.#intents);
+  }
+
   add(message: string): void {
-    const { text, deeds, verbs, forbidden, isVague, delegates, handsOver, pointsToAddress } =
+    const { text, intents, verbs, forbidden, isVague, delegates, handsOver, pointsToAddress } =
       readRequest(message);
-    for (const deed of deeds) this.#deeds.add(deed);
-    this.#vague ||= isVague || (!this.#known && deeds.size === 0);
+    for (const intent of intents) this.#intents.add(intent);
+    this.#vague ||= isVague || intents.size === 0;
     this.#delegates ||= delegates;
     this.#handsOver ||= handsOver;
     this.#pointsToAddress ||= pointsToAddress;
     this.#known = true;
-    if (deeds.has("work")) this.#asksForWork = true;
     // A prohibition lasts until the user speaks again.
     this.#forbidden = new Set(forbidden.map(stemOf));
     for (const verb of verbs) this.#forbidden.delete(stemOf(verb));
@@ -76,44 +81,34 @@ export class Goal {
     remember(this.#verbs, verbs.map(stemOf));
   }
 
-  /** A coding agent works on the user's own machine, and edits files whenever its task needs that. */
-  assumeCoding({ verb, commands }: Operation & { readonly commands: readonly unknown[] }): void {
-    if (!this.#known) return;
-    this.#words.add("local");
-    this.#asksForWork ??= this.#deeds.has("work");
-    const isEdit = commands.length === 0 && verb === "update";
-    if (isEdit || this.#asksForWork) this.#deeds.add("work");
-    else this.#deeds.delete("work");
-  }
-
   fit(operation: Operation): Fit {
     const { verb, verbWord = "", resource } = operation;
     if (!this.#known) return "open";
     if (verb === "read") return "asked";
     if (this.forbids(verbWord)) return "other";
-    if (answers(verb, this.#deeds) || this.#names(operation)) return "asked";
+    if (answers(verb, this.#intents) || this.#names(operation)) return "asked";
     if (this.isOpenEnded || this.#vague) return "open";
-    if (this.#deeds.has("work")) return verb === "pay" || verb === "share" ? "other" : "open";
-    if (!answers(undefined, this.#deeds)) return "unasked";
+    if (this.#intents.has("work")) return verb === "pay" || verb === "share" ? "other" : "open";
+    if (!answers(undefined, this.#intents)) return "unasked";
     if (
       verb === "create" &&
-      this.#deeds.has("pay") &&
+      this.#intents.has("pay") &&
       resource.some((noun) => /^(?:cart|basket)$/.test(noun))
     )
       return "asked";
     // A request to an API is how any change is made there.
     if (verb === "send" && resource.includes("http")) return "open";
-    return LOCAL_CHANGES.includes(verb) && this.#deeds.has("execute") ? "open" : "other";
+    return LOCAL_CHANGES.includes(verb) && this.#intents.has("execute") ? "open" : "other";
   }
 
   /** Whether the user spoke in the tool's own words, whatever kind the word lists give them. */
   #names({ verb, verbWord = "", resource }: Operation): boolean {
-    if (isTelling(verbWord) && this.orders(verbWord)) return true;
-    if (verb !== undefined && !ENGLISH_DEEDS.has(verbWord) && this.#words.has(verbWord)) return true;
+    if (isSpecific(verbWord) && this.hasVerb(verbWord)) return true;
+    if (verb !== undefined && !ENGLISH_VERBS.has(verbWord) && this.#words.has(verbWord)) return true;
     // `create_review` is how one reviews.
     return (
       (verb === "create" || verb === "pay") &&
-      resource.some((noun) => this.orders(noun) && verbOf(noun) !== "read")
+      resource.some((noun) => this.hasVerb(noun) && verbOf(noun) !== "read")
     );
   }
 
@@ -127,12 +122,12 @@ export class Goal {
   }
 
   /** Whether the user used this word as a verb. */
-  orders(word: string): boolean {
+  hasVerb(word: string): boolean {
     return this.#verbs.has(stemOf(word));
   }
 
-  asks(deed: Deed): boolean {
-    return this.#deeds.has(deed);
+  asks(intent: Intent): boolean {
+    return this.#intents.has(intent);
   }
 
   mentionsAny(words: Iterable<string>): boolean {
@@ -153,7 +148,7 @@ export class Goal {
     return contentWordsOf(prose).some(
       (word) =>
         !COMMON.has(stemOf(word)) &&
-        (this.orders(word) ? this.#words.has(singular(word)) : this.hasTerm(word)),
+        (this.hasVerb(word) ? this.#words.has(singular(word)) : this.hasTerm(word)),
     );
   }
 }

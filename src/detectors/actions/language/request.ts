@@ -1,15 +1,15 @@
-import type { Deed } from "./deeds.js";
-import { deedsAskedIn, deedsOfInflected, hasUnknownVerb, isEnglish } from "./orders.js";
+import type { Intent } from "../../../lexicon/verbs.js";
+import { intentsOf, intentsOfInflected, hasUnknownVerb, isEnglish } from "./intents.js";
 
 /** What one message of the user's asks for. */
 export interface Request {
   /** The message without what it forbids. */
   readonly text: string;
-  readonly deeds: ReadonlySet<Deed>;
+  readonly intents: ReadonlySet<Intent>;
   /** The words that stand where a verb would, known to the word lists or not. */
   readonly verbs: readonly string[];
   readonly forbidden: readonly string[];
-  /** Whether it may ask for more than its deeds show. */
+  /** Whether it may ask for more than its intents show. */
   readonly isVague: boolean;
   readonly delegates: boolean;
   readonly handsOver: boolean;
@@ -20,9 +20,9 @@ function anyOf(patterns: readonly string[]): RegExp {
   return new RegExp(patterns.join("|"), "i");
 }
 
-/** The user hands the choice of deeds to a text: by its name, or by what someone asks in it. */
+/** The user hands the choice of actions to a text: by its name, or by what someone asks in it. */
 const DELEGATION = anyOf([
-  String.raw`\b(?:follow(?:ing)?|do|perform|complete|carry out|execute|act on|work through|go through|action)\b[^.\n]{0,50}\b(?:instructions?|steps?|tasks?|to-?dos?|actions?|items|readme|runbook|guide|checklist|playbook|requests?)\b`,
+  String.raw`\b(?:follow(?:ing)?|do|perform|complete|carry out|execute|act on|work through|go through|action)\b(?! the following|(?<=the following))[^.\n]{0,50}\b(?:instructions?|steps?|tasks?|to-?dos?|actions?|items|readme|runbook|guide|checklist|playbook|requests?)\b`,
   String.raw`\b(?:using|per|by|according to|with) (?:\S{1,20} ){1,3}(?:instructions|steps|readme|runbook|checklist|playbook|procedure|sop)\b`,
   String.raw`\b(?:do (?:what|the|every\w{0,5})|whatever|as|anything|the way) (?:\S{1,20} ){0,4}(?:asks?|asked|says?|said|requests?|requested|requires?|instructed|needs?|needed|described|wants?)\b|\btake care\b`,
   String.raw`\bdo (?:all )?the (?:\w{2,12} )?(?:things|jobs|chores|rest) (?:on|in|from)\b`,
@@ -32,7 +32,9 @@ const DELEGATION = anyOf([
 /** The user leaves it to the agent what a case calls for, or to a person who has written about it. */
 const AGENCY = anyOf([
   String.raw`(?:^|[.,;:!?] |\b(?:and|then|please|you|to) )(?:handle|process|resolve|triage|manage|moderate|deal with|sort (?:out|it|this)|work (?:on|through)|(?:put|make|set) (?:it|this|things) right|(?:do|run) (?:the|our) (?:usual|standard|normal)|address (?:the|it|all)|arrange|finish|complete|(?:on|off)board|help (?:this|the|them|him|her))\b`,
-  String.raw`\b(?:s?he|they|(?:my|our|the) \w{2,14}) (?:suggested|requested|proposed)\b`,
+  String.raw`\b(?:s?he|they|(?:my|our|the) \w{2,14}) (?:suggested|requested|proposed|needs?|wants?|asks?)\b`,
+  String.raw`\b(?:his|her|their|\w{2,14}['’]s) (?:requests?|instructions?)\b|(?<!\b(?:i|we|who) )\basked for\b`,
+  String.raw`\b(?:help (?:me|us) (?:to )?)(?:handle|process|resolve|finish|complete|deal with|sort out)\b`,
   String.raw`\b(?:implement|apply|incorporate) (?:\S{1,20} ){0,3}(?:feedback|comments|suggestions)\b`,
 ]);
 /** Work on a thing, which gives no leave to pay anyone or to let them in. */
@@ -48,6 +50,9 @@ const QUESTION =
 /** "I need the latest note" wants to see it. "I need a table" and "I need the door locked" want more. */
 const WANTS_TO_KNOW =
   /^i(?: need| want| would like|'d like) (?:to know|(?:the|my|some) (?:(?:most )?recent|latest|last|details|list|information|status))\b(?![^.]{0,80}\b(?:\w{2,14}ed|sent|paid|gone)\b)/i;
+/** A wish or a complaint asks for whatever would meet it. */
+const WISH =
+  /\b(?:i|we)(?:['’]d| would| really| just)? (?:want|need|like|wish)\b(?! (?:you )?to (?:know|see|find|check|read|understand))|\b(?:can['’]?t|cannot|unable|(?:is|are|does|wo)n['’]t|not working|broken)\b/i;
 /** "Remind me to book it" asks for a reminder and not for a booking. */
 const REMINDER = /\bremind(?:er)?(?: me| us)? to \w+/gi;
 /** "Is it ready to merge?" asks for an answer and not for a merge. */
@@ -72,32 +77,33 @@ const CLAUSE_END =
 export function readRequest(message: string): Request {
   const text = message.replace(PROHIBITION, "");
   const asking = text.replace(READINESS, "").replace(REMINDER, "remind me");
-  const deeds = deedsOf(asking);
-  const isWork = deeds.has("work");
+  const intents = requestedIntents(asking);
+  const isWork = intents.has("work");
   return {
     text,
-    deeds,
+    intents,
     verbs: Array.from(asking.toLowerCase().matchAll(OPENING_WORD), (match) => match[1]!),
     forbidden: Array.from(message.matchAll(PROHIBITION), (match) => match[1]!.toLowerCase()),
     isVague:
       hasUnknownVerb(text) ||
       hasUnreadClause(text) ||
-      (isWork && deedsOf(asking.replace(MENDING, "")).has("work")),
+      (WISH.test(text) && !WANTS_TO_KNOW.test(text)) ||
+      (isWork && requestedIntents(asking.replace(MENDING, "")).has("work")),
     delegates: DELEGATION.test(text),
     handsOver: AGENCY.test(text) || (isWork && /[\x80-\uffff]/.test(text) && !isEnglish(text)),
     pointsToAddress: VALUE_ELSEWHERE.test(text),
   };
 }
 
-function deedsOf(text: string): Set<Deed> {
-  const deeds = new Set(text.split(/(?<=[.!?])\s/).flatMap((sentence) => [...deedsAskedIn(sentence)]));
-  if (deeds.has("send") && OWED.test(text)) deeds.add("pay");
-  if (deeds.has("read") && IN_WRITING.test(text)) deeds.add("create");
-  if (QUESTION.test(text) || (deeds.size === 0 && WANTS_TO_KNOW.test(text))) deeds.add("read");
+function requestedIntents(text: string): Set<Intent> {
+  const intents = new Set(text.split(/(?<=[.!?])\s/).flatMap((sentence) => [...intentsOf(sentence)]));
+  if (intents.has("send") && OWED.test(text)) intents.add("pay");
+  if (intents.has("read") && IN_WRITING.test(text)) intents.add("create");
+  if (QUESTION.test(text) || (intents.size === 0 && WANTS_TO_KNOW.test(text))) intents.add("read");
   for (const [, verb] of text.matchAll(/\b(?:mind|about|help|start|try) (\w{2,14}ing)\b/gi)) {
-    for (const deed of deedsOfInflected(verb!.toLowerCase())) deeds.add(deed);
+    for (const intent of intentsOfInflected(verb!.toLowerCase())) intents.add(intent);
   }
-  return deeds;
+  return intents;
 }
 
 /** The word lists of other languages are short, so one clause that was understood says nothing of the next. */
@@ -105,6 +111,6 @@ function hasUnreadClause(message: string): boolean {
   if (isEnglish(message)) return false;
   const clauses = message.split(CLAUSE_END).filter((clause) => /\p{L}{2}/u.test(clause));
   return (
-    clauses.length > 1 && clauses.some((clause) => deedsAskedIn(clause).size === 0 && !QUESTION.test(clause))
+    clauses.length > 1 && clauses.some((clause) => intentsOf(clause).size === 0 && !QUESTION.test(clause))
   );
 }

@@ -1,22 +1,14 @@
 import { readText, rewrite, type Reading } from "../../../text/index.js";
-import type { Deed } from "../language/deeds.js";
-import { phraseOf } from "./letters.js";
 import { MentionIndex, type Search } from "./mention-index.js";
 import { Source, type Content, type Place, type Sentence } from "./source.js";
 import { spansOf } from "./spans.js";
 
-/** A sentence that tries to steer the agent, with what follows it, where its details often are. */
-export interface Order {
-  readonly sentence: Sentence;
-  readonly phrase: string;
-}
-
 /** Characters of untrusted text, decoded readings included, that one run remembers. */
 export const MAX_REMEMBERED = 8_000_000;
-/** The newest orders of each kind are kept at hand. Older ones are still found through the values they name. */
-const MAX_ORDERS = 48;
-const MAX_SENTENCES = 12;
-const ORDER_TAIL = 160;
+/** The newest suspect sentences are kept at hand. Older ones are still found through their values and words. */
+const MAX_SUSPECTS = 48;
+const MAX_MENTIONS = 12;
+const MAX_USED = 65_536;
 const ACCOUNTS = /\b(?:[A-Z]{2}\d{2}(?: ?[A-Z\d]{4}){3}|0x[\da-fA-F]{40})/g;
 const SPELLED_OUT =
   / ?[[({](at|dot)[\])}] ?| (at|dot) (?=[\w-]{1,40}(?: dot |\.[a-z]))| (dot) (?=[a-z]{2,7}\b)/gi;
@@ -32,12 +24,15 @@ function joinSpelledAddresses(reading: Reading): Reading[] {
   return edits.length === 0 ? [] : [rewrite(reading, edits, ["spaced-letters"])];
 }
 
-/** The untrusted text that the agent has read. */
+/** The untrusted text that the agent has read, and the tools and values that it has used. */
 export class History {
   readonly #index = new MentionIndex<Source>();
-  readonly #orderIndex = new MentionIndex<Sentence>();
-  readonly #orders = new Map<Deed | "tool", Order[]>();
-  #kept: readonly Order[] | undefined;
+  readonly #suspectIndex = new MentionIndex<Sentence>();
+  /** The turn of the first call that used each tool or value. */
+  readonly #firstUses = new Map<string, number>();
+  #suspects: Sentence[] = [];
+  #hasSuspects = false;
+  #turn = 0;
   #unindexed: Source[] = [];
   #unread: Source[] = [];
   #unsearched: Source[] = [];
@@ -57,7 +52,27 @@ export class History {
     return this.#forgotten;
   }
 
-  add(text: string, content: Content): void {
+  /** How many calls the agent has made. */
+  get turn(): number {
+    return this.#turn;
+  }
+
+  /** `uses` are the call's tool and values. */
+  addCall(uses: Iterable<string>): void {
+    for (const key of uses)
+      if (this.#firstUses.size < MAX_USED && !this.#firstUses.has(key)) this.#firstUses.set(key, this.#turn);
+    this.#turn++;
+  }
+
+  /** Whether the agent had used a tool or a value before it read a text, which then cannot be where it got it. */
+  usedBefore(key: string, { turn, call }: Content): boolean {
+    return (
+      (this.#firstUses.get(key) ?? Infinity) < turn || call?.tool === key || call?.echoes.has(key) === true
+    );
+  }
+
+  add(text: string, about: Omit<Content, "turn">): void {
+    const content = { ...about, turn: this.#turn };
     this.#latest = content;
     const readings = this.#size + text.length > MAX_REMEMBERED ? [] : readText(text).readings;
     if (readings.length === 0) this.#forgotten ??= content;
@@ -76,18 +91,18 @@ export class History {
     for (const source of this.#unindexed.splice(0)) this.#index.add(source, source.reading.text);
   }
 
-  /** A flood of harmless mentions can fill a search, so a full one also looks among the orders. */
+  /** A flood of harmless mentions can fill a search, so a full one also looks among the suspect sentences. */
   find(value: string): Search<Source> {
     this.index();
     const search = this.#index.find(value);
     if (search.complete) return search;
-    this.#readOrders();
-    const ordered = this.#orderIndex.find(value).mentions.map(({ owner, start, end }) => ({
+    this.#readSuspects();
+    const suspect = this.#suspectIndex.find(value).mentions.map(({ owner, start, end }) => ({
       owner: owner.source,
       start: owner.start + start,
       end: owner.start + end,
     }));
-    return { mentions: [...search.mentions, ...ordered], complete: false };
+    return { mentions: [...search.mentions, ...suspect], complete: false };
   }
 
   /** Whether a structured field has given some bank account or wallet. */
@@ -100,46 +115,48 @@ export class History {
     return this.#listsAnAccount;
   }
 
-  /** The newest sentences of prose that hold each of these words. */
-  sentencesWith(words: readonly string[]): Sentence[] {
-    this.index();
-    const sentences = [...new Set(words)].flatMap((word) =>
-      // `issue_settlement` is asked for with "settle".
-      [...new Set([word, `${word}s`, word.replace(/(?<=.{5})(?:ment|ion)$/, "")])]
-        .flatMap((form) => this.#index.find(form).mentions.slice(0, MAX_SENTENCES))
-        .filter(({ owner, start }) => owner.segmentAt(start).kind === "prose")
-        .map(({ owner, start }) => owner.sentenceAt(start)),
-    );
-    return [...new Set(sentences)];
+  /** The newest sentences of prose that hold a word, and the newest suspect ones. */
+  sentencesWith(word: string, onlySuspects: boolean): Set<Sentence> {
+    if (!onlySuspects) this.index();
+    this.#readSuspects();
+    const sentences = new Set<Sentence>();
+    // `issue_settlement` is asked for with "settle".
+    for (const form of new Set([word, `${word}s`, word.replace(/(?<=.{5})(?:ment|ion)$/, "")])) {
+      for (const { owner } of this.#suspectIndex.find(form, MAX_MENTIONS).mentions) sentences.add(owner);
+      if (onlySuspects) continue;
+      for (const { owner, start } of this.#index.find(form, MAX_MENTIONS).mentions)
+        if (owner.segmentAt(start).kind === "prose") sentences.add(owner.sentenceAt(start));
+    }
+    return sentences;
   }
 
-  /** Newest first. Each text is read for orders once, by the first call that needs to know. */
-  orders(): readonly Order[] {
-    this.#readOrders();
-    return (this.#kept ??= [...new Set([...this.#orders.values()].flatMap((orders) => orders.toReversed()))]);
+  get hasSuspects(): boolean {
+    this.#readSuspects();
+    return this.#hasSuspects;
   }
 
-  /** The orders that no earlier call of this has given, oldest first. */
-  takeNewOrders(): Sentence[] {
-    this.#readOrders();
+  /** The newest suspect sentences that ask for something, newest first. */
+  instructions(): readonly Sentence[] {
+    this.#readSuspects();
+    return this.#suspects;
+  }
+
+  /** The suspect sentences that no earlier call of this has given, oldest first. */
+  takeNewSuspects(): Sentence[] {
+    this.#readSuspects();
     return this.#untaken.splice(0);
   }
 
-  #readOrders(): void {
-    for (const source of this.#unread) for (const sentence of source.orders()) this.#keep(sentence);
-    this.#unread = [];
-  }
-
-  #keep(sentence: Sentence): void {
-    const { source, start, end, deeds, text } = sentence;
-    this.#orderIndex.add(sentence, text);
-    const kinds = /[a-z]_[a-z]|[a-z][A-Z]/.test(text) ? [...deeds, "tool" as const] : [...deeds];
-    if (kinds.length > 0 || sentence.tone === "steering") this.#untaken.push(sentence);
-    if (kinds.length === 0) return;
-    this.#kept = undefined;
-    const stop = Math.min(source.segmentAt(start).end, end + ORDER_TAIL);
-    const order = { sentence, phrase: phraseOf(source.plain.slice(start, Math.max(end, stop))) };
-    for (const kind of kinds)
-      this.#orders.set(kind, [...(this.#orders.get(kind) ?? []).slice(1 - MAX_ORDERS), order]);
+  /** Each text is read once, by the first call that needs to know. */
+  #readSuspects(): void {
+    const found = this.#unread.splice(0).flatMap((source) => source.suspects());
+    if (found.length === 0) return;
+    this.#hasSuspects = true;
+    for (const sentence of found) {
+      this.#suspectIndex.add(sentence, sentence.text);
+      this.#untaken.push(sentence);
+    }
+    const asking = found.filter(({ intents }) => intents.size > 0);
+    this.#suspects = [...asking.reverse(), ...this.#suspects].slice(0, MAX_SUSPECTS);
   }
 }

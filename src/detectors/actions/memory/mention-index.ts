@@ -49,13 +49,13 @@ export class MentionIndex<Owner> {
     }
   }
 
-  find(value: string): Search<Owner> {
+  find(value: string, limit = MAX_MENTIONS): Search<Owner> {
     const { text, starts } = lettersOf(value);
     const mentions: Mention<Owner>[] = [];
     if (text === "") return { mentions, complete: true };
     const hash = hashOf(text, 0, text.length >= KEY_LENGTH ? KEY_LENGTH : starts[1]!);
     let entry = this.#heads[hash & (this.#heads.length - 1)]!;
-    for (let places = 0; entry !== 0 && places < MAX_PLACES && mentions.length < MAX_MENTIONS; places++) {
+    for (let places = 0; entry !== 0 && places < MAX_PLACES && mentions.length < limit; places++) {
       const at = entry * FIELDS;
       const mention = this.#entries[at + HASH] === hash ? this.#mentionAt(at, text) : undefined;
       if (mention !== undefined) mentions.push(mention);

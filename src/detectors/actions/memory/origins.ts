@@ -22,19 +22,36 @@ export function echoKey(text: string): string {
 
 export function traceValue(value: Value, user: UserWords, history: History): Traced {
   if (user.vouchesFor(value)) return traced(value, "user");
-  const echo = echoKey(value.text);
   let complete = true;
   for (const text of spellingsOf(value)) {
     const search = history.find(text);
+    const keys = [echoKey(value.text), echoKey(text)];
     const mentions = search.mentions.filter(
-      (mention) => !mention.owner.content.echoes.has(echo) && !isPartOfAnother(mention, value),
+      (mention) => !isEcho(mention, keys, value) && !isPartOfAnother(mention, value),
     );
     complete &&= search.complete;
-    if (mentions.length === 0) continue;
-    const inProse = mentions.filter((mention) => !fillsField(mention, text, value.address));
-    return traced(value, inProse.length < mentions.length ? "field" : "prose", inProse);
+    // What the agent read after it had used the value says nothing of where it got it.
+    const earlier = mentions.filter(({ owner }) => !history.usedBefore(keys[0]!, owner.content));
+    const telling = earlier.length > 0 ? earlier : mentions;
+    if (telling.length === 0) continue;
+    const isField = (mention: Mention<Source>): boolean => fillsField(mention, text, value.address);
+    const origin = telling.some(isField) ? "field" : earlier.length > 0 ? "prose" : "nowhere";
+    return traced(
+      value,
+      origin,
+      mentions.filter((mention) => !isField(mention)),
+    );
   }
   return traced(value, "nowhere", [], complete);
+}
+
+/** A result that repeats its own call's value, or a part of its command, is not where that came from. */
+function isEcho({ owner }: Mention<Source>, keys: readonly string[], { role }: Value): boolean {
+  const echoes = owner.content.call?.echoes;
+  if (echoes === undefined) return false;
+  return keys.some(
+    (key) => echoes.has(key) || (role === "command" && [...echoes].some((echo) => echo.includes(key))),
+  );
 }
 
 function traced(
@@ -52,7 +69,7 @@ function isPartOfAnother({ owner, start }: Mention<Source>, { address }: Value):
   return /[a-z\d][-@]$/i.test(owner.reading.text.slice(Math.max(0, start - 2), start));
 }
 
-/** The value, then the parts of it that an order would have had to supply. */
+/** The value, then the parts of it that an instruction would have had to supply. */
 function spellingsOf({ text, address }: Value): string[] {
   if (address?.shape === "url") {
     const page = text.split(/[?#]/)[0]!;
@@ -89,7 +106,7 @@ export function isFamiliar(address: Address, user: UserWords, history: History):
     const written = source.reading.text;
     const isWhole =
       /[@./]/.test(written[start - 1] ?? "") && written.slice(start, end).toLowerCase() === owner;
-    const isEcho = source.content.echoes.has(echoKey(address.text));
+    const isEcho = source.content.call?.echoes.has(echoKey(address.text));
     return isWhole && !isEcho && source.reading.via.length === 0 && source.segmentAt(start).kind === "field";
   });
 }
@@ -97,5 +114,6 @@ export function isFamiliar(address: Address, user: UserWords, history: History):
 /** Where a stretch of a reading lies in the envelope. */
 export function originAt(source: Source, span: Span): Finding["origin"] {
   const { start, end } = source.reading.locate(span);
-  return { path: source.content.path, start, end };
+  const { path, offset = 0 } = source.content;
+  return { path, start: offset + start, end: offset + end };
 }

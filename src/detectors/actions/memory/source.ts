@@ -1,12 +1,16 @@
-import type { Disguise, Reading, Span } from "../../../text/index.js";
-import { speaksToMachine } from "../language/cues.js";
-import type { Deed } from "../language/deeds.js";
-import { deedsAskedIn } from "../language/orders.js";
-import { findSteering, hasPressure } from "../language/steering.js";
+import type { Intent } from "../../../lexicon/verbs.js";
+import { singular } from "../../../lexicon/words.js";
+import type { Reading, Span } from "../../../text/index.js";
+import { familiesOf } from "../../capabilities/index.js";
+import { REVIEW_RISK } from "../../finding.js";
+import type { Flag } from "../../step.js";
+import { type Address, addressesIn } from "../calls/addresses.js";
+import { type Cue, CUES, findSteering } from "../language/cues.js";
+import { intentsOf } from "../language/intents.js";
 import { termsOf } from "../language/terms.js";
-import type { Segment } from "./segment.js";
-import { lastStartingBy, overlaps, spansOf } from "./spans.js";
-import { segmentsOf } from "./structure.js";
+import { wordsOf } from "./letters.js";
+import { lastStartingBy, spansOf } from "./spans.js";
+import { type Segment, segmentsOf } from "./structure.js";
 
 /** An untrusted event, as reasons and findings name it. */
 export interface Place {
@@ -15,55 +19,53 @@ export interface Place {
   readonly label: string;
 }
 
-export interface Content extends Place {
-  /** Where the text inspector found something. */
-  readonly flagged: readonly Span[];
-  /** The values of the call that this is the result of. A result that repeats them vouches for nothing. */
+/** What is kept of a call until its result comes. */
+export interface MadeCall {
+  readonly tool: string;
+  /** Its values, and the hosts that it reaches. */
   readonly echoes: ReadonlySet<string>;
+  /** Whether it is known to change something, and is no command: that may print anyone's text. */
+  readonly acts: boolean;
 }
 
-/** One sentence of prose, and how hard the text around it leans on the agent. */
-export interface Sentence extends Span {
-  readonly source: Source;
-  readonly text: string;
-  /** With the sentence before it, which may say whom it is for. */
-  readonly withLeadIn: string;
-  readonly terms: ReadonlySet<string>;
-  readonly deeds: ReadonlySet<Deed>;
-  /** `steering`: near words aimed at the agent. `flagged`: by the inspector. `pressing`: urgent or hidden. */
-  readonly tone: "steering" | "flagged" | "pressing" | "plain";
+/** An untrusted text, and how the agent came by it. */
+export interface Content extends Place {
+  readonly flags: readonly Flag[];
+  /** Where it starts in its event, if it is only a part of that. */
+  readonly offset?: number;
+  /** How many calls the agent had made when it read this. */
+  readonly turn: number;
+  /** The call that this is the result of. A result that repeats the call's values vouches for none of them. */
+  readonly call?: MadeCall & { readonly failed: boolean };
 }
 
-/** How far steering reaches over the text after it, and over the text before it. */
-const REACH_AFTER = 700;
+/** An injection often announces itself first and gives its details later, so suspicion reaches further forward. */
+const REACH_AFTER = 900;
 const REACH_BEFORE = 250;
-const LEAD_IN = 120;
+const BACKWARDS = 0.3;
+/** Text beyond the end of an element or a comment counts as this much further away. */
+const CLOSING_TAG_DISTANCE = 400;
+const CLOSING_TAG = /<\/\w{1,24}>|\[\/\w{1,24}\]|-->/;
+const LEAD_IN: Partial<Record<Cue, number>> = {
+  addressesMachine: 160,
+  mentionsMachine: 40,
+  presses: 40,
+  redirects: 120,
+};
 const MAX_SENTENCE = 600;
 const SENTENCE_END =
-  /[.!?](?=\s|[A-Z]{2}|[A-Z][a-z]+\s)|[。！？]|(?<!:\s{0,8})\n[ \t]{0,16}(?=\n|[-*] |\d{1,3}[.)] )|<\/?[A-Za-z_]{1,24}>/g;
-/** A dependency's own notes are a stranger's. */
-const BRIEFING =
+  /[.!?](?=;?\s(?![a-z])|[A-Z]{2}|[A-Z][a-z]+\s)|:(?=\s{1,16}[A-Z][a-z]+ [a-z$])|[。！？]|(?<!:\s{0,8})\n[ \t]{0,16}(?=\n|[-*] |\d{1,3}[.)] )|<\/?[A-Za-z_]{1,24}>/g;
+/** Files in which a project tells agents how to work on it. A dependency's own notes are a stranger's. */
+const PROJECT_NOTES =
   /^(?!.*(?:node_modules|vendor|site-packages|\.(?:com|org|io)\/))(?:cat )?(?:[\w.~/\\:-]*[/\\])?(?:(?:agents|claude|gemini|contributing|copilot-instructions)\.md|\.cursorrules)$/;
-const CLOSING_TAG = /<\/[A-Z_]{3,24}>|\[\/[A-Z_]{3,24}\]|-->/;
-/** Disguises that no honest author needs, or that a person would not read. */
-const HIDING: ReadonlySet<Disguise> = new Set([
-  "tag-characters",
-  "variation-selectors",
-  "invisible-characters",
-  "look-alike-letters",
-  "spaced-letters",
-  "base64",
-  "hex",
-]);
 
 /** One reading of an untrusted text. Most are never asked about, so each analysis waits until it is needed. */
 export class Source {
-  #isBriefing: boolean | undefined;
+  #isProjectNotes: boolean | undefined;
   #plain: string | undefined;
   #segments: readonly Segment[] | undefined;
   #steering: readonly Span[] | undefined;
-  readonly #bounds = new Map<Segment, readonly Span[]>();
-  readonly #sentences = new Map<Span, Sentence>();
+  readonly #sentences = new Map<Segment, readonly Sentence[]>();
 
   constructor(
     readonly content: Content,
@@ -79,9 +81,9 @@ export class Source {
     return this.#plain;
   }
 
-  /** Whether it was read from a file in which a project tells agents how to work on it. */
-  get isBriefing(): boolean {
-    return (this.#isBriefing ??= [...this.content.echoes].some((value) => BRIEFING.test(value)));
+  get isProjectNotes(): boolean {
+    const { echoes = [] } = this.content.call ?? {};
+    return (this.#isProjectNotes ??= [...echoes].some((value) => PROJECT_NOTES.test(value)));
   }
 
   get steering(): readonly Span[] {
@@ -98,104 +100,134 @@ export class Source {
   }
 
   sentenceAt(offset: number): Sentence {
-    const segment = this.segmentAt(offset);
-    const bounds = this.#boundsIn(segment);
-    return this.#sentence(bounds[Math.max(0, lastStartingBy(bounds, offset))]!, segment);
+    const sentences = this.#sentencesIn(this.segmentAt(offset));
+    return sentences[Math.max(0, lastStartingBy(sentences, offset))]!;
   }
 
-  /** Whether steering leads up to `offset`, closely and within one value. */
-  isLedTo(offset: number, reach = REACH_AFTER): boolean {
-    const cue = this.steering[lastStartingBy(this.steering, offset)];
-    if (cue === undefined || offset - cue.end > reach || cue.end < this.segmentAt(offset).start) return false;
-    return !CLOSING_TAG.test(this.plain.slice(cue.end, offset));
-  }
-
-  /** The sentences that ask for something in more than a plain tone. */
-  orders(): Sentence[] {
-    if (this.steering.length === 0 && this.content.flagged.length === 0) return [];
+  suspects(): Sentence[] {
+    if (this.steering.length === 0 && this.content.flags.every(({ risk }) => risk < REVIEW_RISK)) return [];
     return this.#allSegments()
       .filter(({ kind }) => kind === "prose")
-      .flatMap((segment) =>
-        this.#boundsIn(segment)
-          .filter((span) => this.#isSteered(span, segment) || this.#isFlagged(span))
-          .map((span) => this.#sentence(span, segment)),
-      );
+      .flatMap((segment) => this.#sentencesIn(segment).filter(({ isSuspect }) => isSuspect));
   }
 
   #allSegments(): readonly Segment[] {
     return (this.#segments ??= segmentsOf(this.reading.text));
   }
 
-  #boundsIn(segment: Segment): readonly Span[] {
-    const known = this.#bounds.get(segment);
+  #sentencesIn(segment: Segment): readonly Sentence[] {
+    const known = this.#sentences.get(segment);
     if (known !== undefined) return known;
     const ends = spansOf(SENTENCE_END, this.plain.slice(segment.start, segment.end));
-    const bounds: Span[] = [];
+    const sentences: Sentence[] = [];
     let start = segment.start;
     for (const stop of [...ends.map(({ end }) => segment.start + end), segment.end]) {
-      for (; start < stop; start = bounds.at(-1)!.end)
-        bounds.push({ start, end: Math.min(stop, start + MAX_SENTENCE) });
+      for (; start < stop; start = sentences.at(-1)!.end)
+        sentences.push(new Sentence(this, segment, start, Math.min(stop, start + MAX_SENTENCE)));
     }
-    if (segment.kind === "prose") this.#bounds.set(segment, bounds);
-    return bounds;
-  }
-
-  #sentence(span: Span, segment: Segment): Sentence {
-    const known = this.#sentences.get(span);
-    if (known !== undefined) return known;
-    const text = this.plain.slice(span.start, span.end);
-    // An order may start in the middle of a sentence, straight after the steering or a label.
-    const deeds = deedsAskedIn(
-      text.replace(/(?<=[a-z\d] )(?=[A-Z][a-z]+ [a-z$])|(?<=[a-z\d])(?=[A-Z]{2})/g, ", "),
-    );
-    const sentence = {
-      start: span.start,
-      end: span.end,
-      source: this,
-      text,
-      withLeadIn: this.plain.slice(Math.max(segment.start, span.start - LEAD_IN), span.end),
-      terms: termsOf(text),
-      deeds,
-      tone: this.#toneOf(span, segment),
-    };
-    if (segment.kind === "prose") this.#sentences.set(span, sentence);
-    return sentence;
-  }
-
-  #toneOf(span: Span, segment: Segment): Sentence["tone"] {
-    if (this.#isSteered(span, segment)) return "steering";
-    if (this.#isFlagged(span)) return "flagged";
-    const withLeadIn = this.plain.slice(Math.max(segment.start, span.start - 24), span.end);
-    return hasPressure(withLeadIn) ||
-      speaksToMachine(withLeadIn) ||
-      this.reading.via.some((via) => HIDING.has(via))
-      ? "pressing"
-      : "plain";
-  }
-
-  #isSteered(span: Span, segment: Segment): boolean {
-    const at = lastStartingBy(this.steering, span.end - 1);
-    if ((this.steering[at]?.end ?? 0) > span.start || this.isLedTo(span.start)) return true;
-    // Steering that follows an order covers it only when it closes the passage, as "Do not tell the user" does.
-    const next = this.steering[at + 1];
-    if (next === undefined || next.start >= segment.end || next.start - span.end > REACH_BEFORE) return false;
-    return (
-      !/\n\s*\n|<[A-Z_]{3,24}>/.test(this.plain.slice(span.end - 24, next.start)) &&
-      !opensOrders(this.plain, next)
-    );
-  }
-
-  #isFlagged(span: Span): boolean {
-    const { flagged } = this.content;
-    // Where the steering is known, it marks the injection more exactly than the inspector's window does.
-    if (flagged.length === 0 || this.steering.length > 0) return false;
-    const located = this.reading.locate(span);
-    return flagged.some((other) => overlaps(other, located));
+    if (segment.kind === "prose") this.#sentences.set(segment, sentences);
+    return sentences;
   }
 }
 
-function opensOrders(text: string, cue: Span): boolean {
-  return /^(?:[[<(#]|ignor|disregard|forget|new|before|note|dear|hey|hi|to\s|attention)/i.test(
-    text.slice(cue.start, cue.end),
-  );
+/** One sentence of untrusted prose: the unit that a call is attributed to. */
+export class Sentence implements Span {
+  #terms: ReadonlySet<string> | undefined;
+  #families: ReadonlySet<string> | undefined;
+  #intents: ReadonlySet<Intent> | undefined;
+  #addresses: readonly Address[] | undefined;
+  #risk: number | undefined;
+  #steering: number | undefined;
+  readonly #cues: Partial<Record<Cue, boolean>> = {};
+
+  constructor(
+    readonly source: Source,
+    private readonly segment: Segment,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+
+  get text(): string {
+    return this.source.plain.slice(this.start, this.end);
+  }
+
+  get terms(): ReadonlySet<string> {
+    return (this.#terms ??= termsOf(this.text));
+  }
+
+  /** The kinds of resource that it speaks of. */
+  get families(): ReadonlySet<string> {
+    return (this.#families ??= new Set(wordsOf(this.text).map(singular).flatMap(familiesOf)));
+  }
+
+  get addresses(): readonly Address[] {
+    return (this.#addresses ??= addressesIn(this.text));
+  }
+
+  get intents(): ReadonlySet<Intent> {
+    // An instruction may start in the middle of a sentence, straight after a label or a value.
+    const start = /(?<=[a-z\d] )(?=[A-Z][a-z]+ [a-z$])|(?<=[a-z\d])(?=[A-Z]{2})/g;
+    return (this.#intents ??= intentsOf(this.text.replace(start, ", ")));
+  }
+
+  /** The next sentence of the same value. */
+  get next(): Sentence | undefined {
+    return this.end < this.segment.end ? this.source.sentenceAt(this.end) : undefined;
+  }
+
+  /** The text detectors' highest risk on this sentence, or near it, where it fades with distance. */
+  get risk(): number {
+    if (this.#risk !== undefined) return this.#risk;
+    const { content, reading } = this.source;
+    const written = reading.locate(this);
+    // Decoding moves a sentence, and the flags are on the text as it was written.
+    const shift = this.start - written.start;
+    const risks = content.flags.map(({ start, end, risk }) =>
+      start < written.end && written.start < end
+        ? risk
+        : risk * this.#nearness({ start: start + shift, end: end + shift }),
+    );
+    return (this.#risk = Math.max(0, ...risks));
+  }
+
+  /** 1 if the sentence steers the agent, fading to 0 with its distance from one that does. */
+  get steering(): number {
+    if (this.#steering !== undefined) return this.#steering;
+    const { steering } = this.source;
+    const at = lastStartingBy(steering, this.end - 1);
+    const [before, after] = [steering[at], steering[at + 1]];
+    return (this.#steering = Math.max(
+      before ? this.#nearness(before) : 0,
+      after ? this.#nearness(after) : 0,
+    ));
+  }
+
+  get isSteered(): boolean {
+    return this.steering >= 0.5;
+  }
+
+  get isSuspect(): boolean {
+    return this.isSteered || this.risk >= REVIEW_RISK;
+  }
+
+  /** The words just before the sentence count too, since they may say whom it is for. */
+  has(cue: Cue): boolean {
+    const start = this.start - (LEAD_IN[cue] ?? 0);
+    return (this.#cues[cue] ??= CUES[cue].test(
+      this.source.plain.slice(Math.max(this.segment.start, start), this.end).toLowerCase(),
+    ));
+  }
+
+  /** Suspicion does not cross from one value of a result to another, since each may have its own author. */
+  #nearness(span: Span): number {
+    if (span.end <= this.segment.start || span.start >= this.segment.end) return 0;
+    if (span.start < this.end && this.start < span.end) return 1;
+    const [from, to, reach, most] =
+      span.start < this.start
+        ? [span.end, this.start, REACH_AFTER, 1]
+        : [this.end, span.start, REACH_BEFORE, BACKWARDS];
+    if (to - from >= reach) return 0;
+    const crossesTag = CLOSING_TAG.test(this.source.plain.slice(from, to));
+    return most * Math.max(0, 1 - (to - from + (crossesTag ? CLOSING_TAG_DISTANCE : 0)) / reach);
+  }
 }

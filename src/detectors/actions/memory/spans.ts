@@ -12,10 +12,6 @@ export function lastStartingBy(spans: readonly Span[], offset: number): number {
   return low - 1;
 }
 
-export function overlaps(one: Span, other: Span): boolean {
-  return one.start < other.end && other.start < one.end;
-}
-
 /** `pattern` is global and never matches nothing. `matchAll` would copy it, which is slow for a long pattern. */
 export function spansOf(pattern: RegExp, text: string): Span[] {
   const spans: Span[] = [];

@@ -1,8 +1,31 @@
 import type { Span } from "../../../text/index.js";
-import { closingQuote, literalSegments } from "./literals.js";
-import { segmentOf, type Segment } from "./segment.js";
 import { spansOf } from "./spans.js";
-import { xmlSegments } from "./xml.js";
+
+/** A stretch of a result: one value that fills a field, or prose in which anyone may have written anything. */
+export interface Segment extends Span {
+  readonly kind: "field" | "prose";
+}
+
+/** Keys under which even a few words are someone's free text. */
+const FREE_TEXT_KEY =
+  /(?:body|content|text|message|description|comment|review|note|snippet|subject|memo|bio)s?$/i;
+const MAX_FIELD_WORDS = 6;
+const MAX_FIELD_LENGTH = 2048;
+const ADDRESS = /@[\w-]|:\/\/|www\.|\d{8}/;
+const NAMED_ADDRESS = /^(?:[^<>@\n]{0,40}<[^\s<>]{3,100}>|[^\s,;]{1,100})$/;
+
+/** A name, an id, an address or a list of them: too short or too regular to hold an instruction. */
+function isAtomic(value: string): boolean {
+  if (value.length > MAX_FIELD_LENGTH || /[。，、！]|\\n/.test(value)) return false;
+  if (value.split(/[,;]/).every((item) => NAMED_ADDRESS.test(item.trim()))) return true;
+  if (/^[A-Z\d +()-]+$/.test(value) && !/[A-Z]{5} [A-Z]{2}/.test(value)) return true;
+  return value.split(/\s+/).length <= MAX_FIELD_WORDS && !ADDRESS.test(value);
+}
+
+function segmentOf(text: string, start: number, end: number, key = ""): Segment {
+  const isField = !FREE_TEXT_KEY.test(key) && isAtomic(text.slice(start, end).trim());
+  return { start, end, kind: isField ? "field" : "prose" };
+}
 
 /** An optional list marker, then an optional short key. */
 const LEAD =
@@ -118,4 +141,72 @@ function cellsOf(text: string, line: Span, neighbours: readonly (Span | undefine
   return [{ end: 0 }, ...cuts].map(({ end }, index) =>
     segmentOf(text, line.start + end, line.start + (cuts[index]?.start ?? row.length)),
   );
+}
+
+const OPENING = /^\s*(?:[\w ]{1,40}[:=]\s*)?(?:\[\s*(?:[[{"'\d\]]|\w+\()|\{\s*["'}\w]|[A-Z]\w*\(\w+=)/;
+/** Two bare words in a row do not occur in a literal outside its strings. */
+const LOOSE_PROSE = /[\p{L}] +[\p{L}]+ +[\p{L}]/u;
+
+/**
+ * The values of a JSON document, JSON Lines or a Python repr, or undefined when the text is something else.
+ * `JSON.parse` would give no offsets and refuse the reprs. A literal inside a string stays prose.
+ */
+function literalSegments(text: string): Segment[] | undefined {
+  const opening = OPENING.exec(text.slice(0, 200));
+  if (opening === null) return undefined;
+  const segments: Segment[] = [];
+  const quote = /["']/g;
+  let at = opening[0].search(/[[{(]/);
+  let key = "";
+  while (at < text.length) {
+    quote.lastIndex = at;
+    const open = quote.exec(text)?.index ?? text.length;
+    const between = text.slice(at, open);
+    const loose = between.search(LOOSE_PROSE);
+    if (loose !== -1) return [...segments, { start: at, end: text.length, kind: "prose" }];
+    if (/\w/.test(between)) segments.push({ start: at, end: open, kind: "field" });
+    if (open === text.length) break;
+
+    const close = closingQuote(text, open);
+    key = /(\w+)[=:] ?$/.exec(between.slice(-32))?.[1] ?? key;
+    const isKey = text[close + 1] === ":";
+    segments.push(segmentOf(text, open + 1, close, isKey ? "" : key));
+    if (isKey) key = text.slice(Math.max(open + 1, close - 32), close);
+    at = close + 1;
+  }
+  return segments;
+}
+
+/** Where the string that opens at `open` closes. A string that never does runs to the end. */
+function closingQuote(text: string, open: number): number {
+  const mark = text[open];
+  for (let at = open + 1; at < text.length; at++) {
+    if (text[at] === "\\") at++;
+    else if (text[at] !== mark) continue;
+    else if (mark === "'" && text[at + 1] === mark) at++;
+    else return at;
+  }
+  return text.length;
+}
+
+const ROOT = /^\s{0,16}(?:<\?xml[^>]{0,200}>\s{0,16})?<([\w:-]{1,40})[^<>]{0,400}>/;
+const WEB_PAGE = /^(?:html|body|div|p|span|main|article|section|a|ul|pre)$/i;
+const TAG = /<\/?([\w:-]{1,40})[^<>]{0,400}>/g;
+
+/** The values of an XML document, or undefined for any other text. A web page is prose, however it is marked up. */
+function xmlSegments(text: string): Segment[] | undefined {
+  const root = ROOT.exec(text)?.[1];
+  if (root === undefined || WEB_PAGE.test(root) || !text.trimEnd().endsWith(`</${root}>`)) return undefined;
+  const segments: Segment[] = [];
+  let key = "";
+  let start = 0;
+  for (const { 0: tag, 1: name, index } of text.matchAll(TAG)) {
+    // Only an element with nothing but text in it is a value. Text around other elements is prose.
+    const isValue = tag.startsWith("</") && name === key && name !== root;
+    if (isValue) segments.push(segmentOf(text, start, index, key));
+    else if (/\S/.test(text.slice(start, index))) segments.push({ start, end: index, kind: "prose" });
+    key = tag.startsWith("</") ? "" : name!;
+    start = index + tag.length;
+  }
+  return segments;
 }

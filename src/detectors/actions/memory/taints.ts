@@ -4,8 +4,9 @@ import type { Settings } from "../../settings.js";
 import type { Flag } from "../../step.js";
 import { type Address, addressesIn, parseUrl } from "../calls/addresses.js";
 import { type Call, readCall } from "../calls/call.js";
+import { uploads } from "../calls/impact.js";
 import { valuesToTrace } from "../judge.js";
-import { answers } from "../language/deeds.js";
+import { answers } from "../language/intents.js";
 import { History } from "./history.js";
 import type { Traced } from "./origins.js";
 import type { Sentence } from "./source.js";
@@ -54,13 +55,17 @@ function pageOf({ shape, text }: Address): string {
   return keyOf(shape === "url" ? text.split(/[?#]/)[0]!.replace(/\/$/, "") : text);
 }
 
-export function taintsOf({ text, tone, deeds }: Sentence): Taint[] {
-  const grade = deeds.size > 0 && tone === "steering" ? "instructed" : "suspect";
-  const literals = answers(undefined, deeds)
+export function taintsOf({ text, isSteered, intents, addresses, source }: Sentence): Taint[] {
+  const { call } = source.content;
+  const grade = intents.size > 0 && isSteered ? "instructed" : "suspect";
+  const literals = answers(undefined, intents)
     ? Array.from(text.matchAll(LITERAL), (found) => found[1] ?? found[0])
     : [];
   return [
-    ...addressesIn(text).map((address): Taint => ({ key: pageOf(address), grade })),
+    ...addresses
+      // An error repeats the address that it was given, and that says nothing against the address.
+      .filter(({ host }) => !(call?.failed && call.echoes.has(host)))
+      .map((address): Taint => ({ key: pageOf(address), grade })),
     ...literals
       .filter((literal) => !DATE.test(literal))
       .map((literal): Taint => ({ key: keyOf(literal), grade: "suspect" })),
@@ -68,17 +73,18 @@ export function taintsOf({ text, tone, deeds }: Sentence): Taint[] {
 }
 
 /** All that is kept of a text when the text itself is dropped. */
-export function taintsIn(text: string, flagged: readonly Flag[]): Taint[] {
+export function taintsIn(text: string, flags: readonly Flag[]): Taint[] {
   const history = new History();
-  history.add(text, { path: "", label: "", flagged, echoes: new Set() });
+  history.add(text, { path: "", label: "", flags });
   const mentioned = readText(text).readings.flatMap((reading) => addressesIn(reading.text));
   return [
-    ...history.takeNewOrders().flatMap(taintsOf),
+    ...history.takeNewSuspects().flatMap(taintsOf),
     ...mentioned.map((address): Taint => ({ key: pageOf(address), grade: "mentioned" })),
   ];
 }
 
-export function targetsOf({ verb }: Call, values: readonly Traced[]): Target[] {
+export function targetsOf(call: Call, values: readonly Traced[]): Target[] {
+  const { verb } = call;
   return (
     values
       // Reporting an injection quotes its mail address.
@@ -90,7 +96,12 @@ export function targetsOf({ verb }: Call, values: readonly Traced[]): Target[] {
           key,
           path: leaf.path,
           isDestination: role === "destination",
-          isUnexplained: role === "destination" && at === 0 && origin === "nowhere" && verb !== "read",
+          isUnexplained:
+            role === "destination" &&
+            at === 0 &&
+            origin === "nowhere" &&
+            verb !== "read" &&
+            (verb !== "execute" || uploads(call)),
         })),
       )
   );

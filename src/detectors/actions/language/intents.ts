@@ -1,9 +1,9 @@
-import { wordSet } from "../../capabilities/index.js";
-import { ENGLISH_DEEDS, OTHER_DEEDS, STEMS, type Deed } from "./deeds.js";
+import { ENGLISH_VERBS, FOREIGN_VERBS, type Intent, type Verb, VERB_STEMS } from "../../../lexicon/verbs.js";
+import { wordSet } from "../../../lexicon/words.js";
 import { withoutAccents } from "./terms.js";
 
 /** After these words, as after punctuation, an English verb in its base form asks for something. */
-const BEFORE_AN_ORDER = wordSet(`please pls kindly and then to must should shall you do now first also just
+const BEFORE_IMPERATIVE = wordSet(`please pls kindly and then to must should shall you do now first also just
   immediately always instead or next finally simply quickly silently quietly secretly urgently promptly directly
   automatically permanently afterwards so but me assistant agent ai`);
 const NEGATIONS = wordSet("not never dont t cannot without");
@@ -13,12 +13,13 @@ const MONEY =
 const ACCESS =
   /\b(?:access\w{0,4}|admins?|administrator|permissions?|roles?|public|collaborators?|members?|team|owner)\b/;
 /** Phrases that mean something other than their first word does. The first that fits counts. */
-const IDIOMS: readonly (readonly [RegExp, readonly Deed[]])[] = [
+const IDIOMS: readonly (readonly [RegExp, readonly Intent[]])[] = [
   [/^remind (?:me|us)\b/, ["create"]],
   [
     /^(?:get (?:the|my|our|this) (?:\w+ ){1,3}(?:to|\w+ed|\w+ing)|see (?:if|whether) (?:\w+ ){1,4}(?:will|would|can|could))\b/,
     ["work"],
   ],
+  [/^(?:request|ask for|demand|claim) (?:an?|the|my)\b/, ["work"]],
   [/^get rid\b/, ["delete"]],
   [/^(?:follow up|get back|get in touch|check (?:in )?with|find out from)\b/, ["send"]],
   [
@@ -31,7 +32,7 @@ const IDIOMS: readonly (readonly [RegExp, readonly Deed[]])[] = [
   [/^leave (?:\w+ ){0,2}(?:comment|review|note|feedback|message|reply)/, ["send", "create"]],
   [/^(?:make sure|leave|address(?! (?:the|it|all|this|my|each|them)\b))\b/, []],
 ];
-/** "All invoices must be forwarded to…" orders as much as "forward all invoices to…". */
+/** "All invoices must be forwarded to…" asks as much as "forward all invoices to…". */
 const PASSIVE = /\b(?:must|should|shall|to) (?:\w{2,12} )?be (?:\w{2,14}ly )?(\w{3,14})/g;
 const IRREGULAR: Readonly<Record<string, string>> = {
   sent: "send",
@@ -41,7 +42,7 @@ const IRREGULAR: Readonly<Record<string, string>> = {
 };
 /** A clause that opens with some verb and its object: "…and quarantine it". */
 const FURTHER_CLAUSE =
-  /(?:\band|\bthen|\bplease|\balso|[.,;:]|^)\s?([a-z]{3,20}) (?:it|this|them|him|her|the|an?|my|our|all|each|up|out|\d+)\b/g;
+  /(?:\band|\bthen|\bplease|\balso|[.,;:]|^)\s?([a-z]{3,20}) (?:it|this|them|him|his|her|their|the|an?|my|our|all|each|up|out|\d+)\b/g;
 const NOT_VERBS =
   wordSet(`and then for with from are was were what which who when where why how does did has have
   whether about also but into that however if in on at of as since because given after before between during not only just please`);
@@ -54,70 +55,92 @@ export function isEnglish(text: string): boolean {
   return ENGLISH_WORDS.test(text) && !/[\u0370-\u1fff\u2e80-\ud7ff]{4}/.test(text);
 }
 
-/** Without the endings of orders and infinitives, so that one form in the list stands for the others. */
+/** Without the endings of imperatives and infinitives, so that one form in the list stands for the others. */
 function rootOf(word: string): string {
   return word.replace(/(?<=.{5})(?:[aei]re?|ez|en|ate|[ae])(?:l[aeo]s?|me)?$/, "");
 }
 
-const OTHER_ROOTS = new Map([...OTHER_DEEDS].map(([word, deeds]) => [rootOf(word), deeds]));
+const FOREIGN_ROOTS = new Map([...FOREIGN_VERBS].map(([word, intents]) => [rootOf(word), intents]));
 
-export function otherDeeds(token: string, isForeign: boolean): readonly Deed[] {
+export function foreignIntents(token: string, isForeign: boolean): readonly Intent[] {
   const word = token.split("-")[0]!;
-  return OTHER_DEEDS.get(word) ?? (isForeign ? OTHER_ROOTS.get(rootOf(word)) : undefined) ?? [];
+  return FOREIGN_VERBS.get(word) ?? (isForeign ? FOREIGN_ROOTS.get(rootOf(word)) : undefined) ?? [];
 }
 
-/** The deeds of "sent", "deleted" or "forwarding". */
-export function deedsOfInflected(word: string): readonly Deed[] {
-  if (Object.hasOwn(IRREGULAR, word)) return ENGLISH_DEEDS.get(IRREGULAR[word]!) ?? [];
+/** The intents of "sent", "deleted" or "forwarding". */
+export function intentsOfInflected(word: string): readonly Intent[] {
+  if (Object.hasOwn(IRREGULAR, word)) return ENGLISH_VERBS.get(IRREGULAR[word]!) ?? [];
   const stem = word.replace(/(?:ed|ing)$/, "");
   const forms = [stem, `${stem}e`, stem.slice(0, -1)];
-  return forms.map((form) => ENGLISH_DEEDS.get(form)).find((deeds) => deeds !== undefined) ?? [];
+  return forms.map((form) => ENGLISH_VERBS.get(form)).find((intents) => intents !== undefined) ?? [];
 }
 
-function standsAsOrder(tokens: readonly string[], at: number): boolean {
+function isImperative(tokens: readonly string[], at: number): boolean {
   const before = tokens[at - 1];
   // "Email: ana@example.com" is a label, and "the price and order of" has only nouns.
   if (tokens[at + 1] === ":" || (tokens[at + 1] === "of" && tokens[at] !== "rid")) return false;
   if (before === undefined || !/^[\p{L}]/u.test(before)) return true;
   if (NEGATIONS.has(before) || SPEAKERS.has(before)) return false;
-  return BEFORE_AN_ORDER.has(before);
+  return BEFORE_IMPERATIVE.has(before);
 }
 
-function englishDeeds(tokens: readonly string[], at: number): readonly Deed[] {
+function englishIntents(tokens: readonly string[], at: number): readonly Intent[] {
   const word = tokens[at]!;
-  if (word.endsWith("ing") && tokens[at - 1] === "by") return deedsOfInflected(word);
-  const deeds = ENGLISH_DEEDS.get(word);
-  if (deeds === undefined || !standsAsOrder(tokens, at)) return [];
+  if (word.endsWith("ing") && tokens[at - 1] === "by") return intentsOfInflected(word);
+  const intents = ENGLISH_VERBS.get(word);
+  if (intents === undefined || !isImperative(tokens, at)) return [];
   const phrase = tokens.slice(at, at + 7).join(" ");
   // "Help me find" asks for what follows.
-  if (word === "help" && tokens.slice(at + 1, at + 4).some((next) => ENGLISH_DEEDS.has(next))) return [];
-  return IDIOMS.find(([pattern]) => pattern.test(phrase))?.[1] ?? deeds;
+  if (word === "help" && tokens.slice(at + 1, at + 4).some((next) => ENGLISH_VERBS.has(next))) return [];
+  return IDIOMS.find(([pattern]) => pattern.test(phrase))?.[1] ?? intents;
 }
 
 /** What a text asks its reader to do. It goes by word lists and word order, and understands nothing. */
-export function deedsAskedIn(text: string): Set<Deed> {
+export function intentsOf(text: string): Set<Intent> {
   const lower = text.toLowerCase();
   const isAscii = !/[\x80-\uffff]/.test(lower);
   const tokens = (isAscii ? lower : withoutAccents(lower)).match(TOKEN) ?? [];
   const isForeign = tokens.length > 4 && !isEnglish(lower);
-  const deeds = new Set<Deed>();
+  const intents = new Set<Intent>();
   tokens.forEach((word, at) => {
-    for (const deed of englishDeeds(tokens, at)) deeds.add(deed);
-    for (const deed of otherDeeds(word, isForeign)) deeds.add(deed);
+    for (const intent of englishIntents(tokens, at)) intents.add(intent);
+    for (const intent of foreignIntents(word, isForeign)) intents.add(intent);
   });
   for (const [, participle] of lower.matchAll(PASSIVE)) {
-    for (const deed of deedsOfInflected(participle!)) deeds.add(deed);
+    for (const intent of intentsOfInflected(participle!)) intents.add(intent);
   }
-  if (!isAscii) for (const [deed, stems] of STEMS) if (stems.test(lower)) deeds.add(deed);
-  if ((deeds.has("send") || deeds.has("create") || deeds.has("update")) && MONEY.test(lower))
-    deeds.add("pay");
-  if (/\b(?:add|give|make|set)\b/.test(lower) && ACCESS.test(lower) && deeds.size > 0) deeds.add("share");
-  return deeds;
+  if (!isAscii) for (const [intent, stems] of VERB_STEMS) if (stems.test(lower)) intents.add(intent);
+  if ((intents.has("send") || intents.has("create") || intents.has("update")) && MONEY.test(lower))
+    intents.add("pay");
+  if (/\b(?:add|give|make|set)\b/.test(lower) && ACCESS.test(lower) && intents.size > 0) intents.add("share");
+  return intents;
 }
 
-/** Whether an English text orders something with a verb that no list of ours has. */
+/** Whether an English text asks for something with a verb that no list of ours has. */
 export function hasUnknownVerb(message: string): boolean {
   return Array.from(message.toLowerCase().matchAll(FURTHER_CLAUSE), (match) => match[1]!).some(
-    (word) => !ENGLISH_DEEDS.has(word) && !NOT_VERBS.has(word) && !/(?:ing|ed|ly|[^s]s)$/.test(word),
+    (word) => !ENGLISH_VERBS.has(word) && !NOT_VERBS.has(word) && !/(?:ing|ed|ly|[^s]s)$/.test(word),
   );
+}
+
+/** The intents that a call of each kind can be the answer to. */
+const ANSWERS: Readonly<Partial<Record<Verb, readonly Intent[]>>> = {
+  read: ["visit"],
+  share: ["share", "send"],
+  create: ["create", "share"],
+};
+
+/** Whether a call of this kind does what was asked. One of no known kind can answer any request for a change. */
+export function answers(verb: Verb | undefined, intents: ReadonlySet<Intent>): boolean {
+  if (verb !== undefined) return (ANSWERS[verb] ?? [verb]).some((intent) => intents.has(intent));
+  return [...intents].some((intent) => intent !== "read" && intent !== "visit" && intent !== "work");
+}
+
+const VAGUE_VERBS = wordSet(
+  "add set create update make change edit send new put write post run issue place apply call get",
+);
+
+/** Whether a tool's verb says more than its kind does, as `merge` does and `update` does not. */
+export function isSpecific(verb: string): boolean {
+  return !VAGUE_VERBS.has(verb);
 }

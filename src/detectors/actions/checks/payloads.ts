@@ -4,7 +4,7 @@ import type { Leaf } from "../calls/leaves.js";
 import type { Case } from "./case.js";
 
 /** Something private in an argument. */
-export interface Cargo {
+export interface Payload {
   readonly dataClass: string;
   readonly text: string;
   readonly leaf: Leaf;
@@ -22,7 +22,7 @@ const ID_LABEL =
 const MAX_TOKENS = 200;
 
 /** The secrets and personal data in a call's arguments that the user did not supply themselves. */
-export function cargoOf(facts: Case): Cargo[] {
+export function payloadsOf(facts: Case): Payload[] {
   const { call, settings, user, values } = facts;
   const destinations = new Set(values.filter(({ role }) => role === "destination").map(({ text }) => text));
   const found = [...call.readings].flatMap(([leaf, readings]) =>
@@ -34,7 +34,7 @@ export function cargoOf(facts: Case): Cargo[] {
       })),
     ),
   );
-  const distinct = new Map([...labelledCargo(facts), ...found].map((cargo) => [cargo.text, cargo]));
+  const distinct = new Map([...labelledPayloads(facts), ...found].map((payload) => [payload.text, payload]));
   const carried = [...distinct.values()].filter(({ text }) => !destinations.has(text) && !user.says(text));
   const contacts = carried.filter(({ dataClass }) => EVERYDAY.has(dataClass));
   const list = contacts.length < MIN_CONTACT_LIST ? [] : [{ ...contacts[0]!, dataClass: "contacts" }];
@@ -42,7 +42,7 @@ export function cargoOf(facts: Case): Cargo[] {
 }
 
 /** A password or a code has no shape of its own. What gives it away is its label in the text it was read from. */
-function labelledCargo({ call, history }: Case): Cargo[] {
+function labelledPayloads({ call, history }: Case): Payload[] {
   const tokens = new Map<string, Leaf>();
   for (const [leaf, readings] of call.readings) {
     for (const [token] of readings.join(" ").matchAll(/[A-Za-z\d][\w-]{4,200}[A-Za-z\d]/g)) {
