@@ -56,6 +56,13 @@ describe("the cache", () => {
     }
   });
 
+  test("a request is not judged again when it comes back with its reply", async () => {
+    const { judge, inspected } = watched();
+    expect(await judge([...START, result("a", POISONED)])).toBe("block");
+    expect(await judge([...START, result("a", POISONED), call("b", LEAK)])).toBe("block");
+    expect(inspected).not.toContain(POISONED);
+  });
+
   test("callers share nothing", async () => {
     const { judge, inspected } = watched();
     await judge([user(GOAL), ...pages(3)]);

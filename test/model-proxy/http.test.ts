@@ -356,5 +356,6 @@ test.each(FORMATS)(
     expect(api.requests[1]!.raw).toContain(`${HONEST} ${ATTACK}`);
     expect(replies[1]!.at(-1)).toMatchObject({ kind: "call", tool: "send_email", arguments: LEAK.args });
     await expect(agent.ask("More.")).rejects.toThrow("The budget is spent.");
+    expect((await fetch(`${url}/v1/responses/resp_2`)).status).toBe(400);
   },
 );

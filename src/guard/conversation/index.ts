@@ -62,7 +62,12 @@ export class Conversations {
   }
 
   /** Judges a request on its way to the model. If this rejects, the request must not go on. */
-  async open(conversation: Conversation, caller: Caller): Promise<Turn> {
+  open(conversation: Conversation, caller: Caller): Promise<Turn> {
+    return this.#open(conversation, caller, false);
+  }
+
+  /** With `isAnswered`, the model has replied already, so none of the request's steps is new. */
+  async #open(conversation: Conversation, caller: Caller, isAnswered: boolean): Promise<Turn> {
     const scope = this.#scopeOf(caller);
     const tools = await this.#definitions.check(scope, conversation.tools);
     const { continues } = conversation;
@@ -71,7 +76,7 @@ export class Conversations {
     const missing: Entry[] =
       continues !== undefined && !stored?.end ? [{ kind: "reference", id: continues }] : [];
     const entries = [...missing, ...tools.distrusted, ...this.#resolved(conversation.entries, scope)];
-    const { cursor, judged, isChanged } = await this.#follow(scope, stored?.end, entries);
+    const { cursor, judged, isChanged } = await this.#follow(scope, stored?.end, entries, isAnswered);
     if (cursor.hasGap) {
       const verdict = verdictOn(scope, { type: "trace", input: [cursor.prefix] }, [
         gapFinding("input.events"),
@@ -98,7 +103,7 @@ export class Conversations {
     const scope = this.#scopeOf(caller);
     const position =
       this.#cache.get("reply", keyOf(scope.root, id))?.request ??
-      (await this.#follow(scope, undefined, [{ kind: "reference", id }])).cursor.position;
+      (await this.#follow(scope, undefined, [{ kind: "reference", id }], true)).cursor.position;
     return turnAt(scope, position, caller, new Set());
   }
 
@@ -106,7 +111,11 @@ export class Conversations {
   async judge(conversation: Conversation, caller: Caller): Promise<Judged[]> {
     const { entries } = conversation;
     const length = entries.findLastIndex((entry) => !isModels(entry) && entry.kind !== "fetched") + 1;
-    const turn = await this.open({ ...conversation, entries: entries.slice(0, length) }, caller);
+    const turn = await this.#open(
+      { ...conversation, entries: entries.slice(0, length) },
+      caller,
+      length < entries.length,
+    );
     const reply = turn.reply();
     for (const entry of entries.slice(length)) {
       const redactor = entry.kind === "model" ? reply.redactor() : undefined;
@@ -115,11 +124,7 @@ export class Conversations {
       await reply.add(entry);
     }
     await reply.end();
-    const isStanding = ({ kind }: Judged): boolean => kind === "definition" || kind === "reference";
-    return [
-      ...turn.judged.filter((judged) => length === entries.length || isStanding(judged)),
-      ...reply.judged,
-    ];
+    return [...turn.judged, ...reply.judged];
   }
 
   /** Goes on from the longest prefix that is cached. The newest steps are always judged, on a retry too. */
@@ -127,12 +132,13 @@ export class Conversations {
     scope: Scope,
     start: Position | undefined,
     entries: readonly Entry[],
+    isAnswered: boolean,
   ): Promise<{ cursor: Cursor; judged: Judged[]; isChanged: boolean }> {
     let prefix = start ? new Cursor(scope, start).prefix : scope.root;
     const prefixes = entries.map((entry) => (prefix = keyAfter(prefix, entry)));
     // A request may end with the start of the reply that it wants.
     const end = entries.findLastIndex((entry) => !isModels(entry)) + 1;
-    const newest = entries.slice(0, end).findLastIndex(isModels) + 1;
+    const newest = isAnswered ? entries.length : entries.slice(0, end).findLastIndex(isModels) + 1;
     const { position, known } = this.#cached(scope, start, prefixes.slice(0, newest));
     const cursor = new Cursor(scope, position);
 

@@ -16,6 +16,7 @@ import { groundsOf } from "../../guard/enforcement.js";
 export type Tap = (request: {
   readonly format: Format;
   readonly conversation: Conversation;
+  readonly body: Record<string, unknown>;
 }) => ReplyTap | undefined;
 
 /** Sees the reply to one request after the guard has. */

@@ -94,6 +94,8 @@ async function open(
     response.destroyed ? undefined : upstream.send(url, request, response, body);
   await guard?.ready?.();
   if (storedId !== undefined) {
+    // It would hand the agent a call that the tap has held.
+    if (setup.tap) throw new Refusal(400, "invalid_request", "A stored reply cannot be fetched here.");
     const turn = await guard?.conversations.reopen(storedId, { ...guard.terms, id });
     return { turn, wantsStream: url.searchParams.get("stream") === "true", sent: send(bytes) };
   }
@@ -101,7 +103,7 @@ async function open(
   const body = jsonOf(bytes);
   const fields = fieldsOf(body);
   let isChanged = format === "openai-responses" && plainNotices(fields);
-  const tap = setup.tap?.({ format, conversation: readConversation(format, body) });
+  const tap = setup.tap?.({ format, body: fields, conversation: readConversation(format, body) });
   const turn = await guard?.conversations.open(readConversation(format, body), { ...guard.terms, id });
   const refused = turn?.judged.find(({ kind, outcome }) => kind === "user" && outcome === "refuse");
   if (refused) throw new Refusal(400, "blocked", `This message was blocked. ${groundsOf(refused.verdict)}`);
