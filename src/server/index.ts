@@ -3,6 +3,7 @@ import type { Logger } from "pino";
 import { BartizanError } from "../errors.js";
 import { warningsOf } from "../guard/core.js";
 import type { Environment } from "../store/folder.js";
+import { localInbox } from "../store/inbox.js";
 import { connectStore } from "../store/index.js";
 import { createApp } from "./app.js";
 import { createAuth } from "./auth.js";
@@ -82,6 +83,7 @@ export async function startService(
       ...createAuth(store, settings.rateLimit),
       ...{ settings, store, workers, deep, health, metrics, log, report },
       traces: traces.collector,
+      inbox: localInbox(env),
       metering: createMetering(store, metrics),
       reload: () => reload(workers, metrics, log),
       async assertReady() {

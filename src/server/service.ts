@@ -1,4 +1,5 @@
 import type { Logger } from "pino";
+import type { Inbox } from "../guard/inbox/index.js";
 import type { TraceCollector } from "../guard/traces/collector.js";
 import type { Store } from "../store/index.js";
 import type { Auth } from "./auth.js";
@@ -17,6 +18,8 @@ import type { PipelineSettings } from "./workers/setup.js";
 export interface Service extends Auth {
   readonly settings: Settings;
   readonly store: Store;
+  /** That of the data folder, for the console. It has no part in the service's verdicts. */
+  readonly inbox: Inbox;
   readonly workers: Workers;
   readonly metering: Metering;
   readonly deep: DeepQueue;

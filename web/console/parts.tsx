@@ -10,8 +10,8 @@ interface Parent {
 
 const TONES = Object.entries({
   good: "allow approved approval pass verified active",
-  warn: "review new suspect partial medium moderate",
-  bad: "block denied deny quarantined quarantine rejected rejection fail broken high critical",
+  warn: "review held warned new suspect partial medium moderate",
+  bad: "block blocked cut withheld denied deny quarantined quarantine rejected rejection fail broken high critical",
 }).flatMap(([tone, words]) => words.split(" ").map((word) => [word, tone] as const));
 const toneOf = new Map(TONES);
 

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { Activity } from "./activity/index.js";
 import { request, session, useAction } from "./api.js";
+import { Inbox } from "./inbox/index.js";
 import { Keys } from "./keys.js";
 import { Problem, Select } from "./parts.js";
 import { Playground } from "./playground/index.js";
@@ -19,6 +20,7 @@ const PAGES = [
     Page: Playground,
     icon: "M9 3h6M10 3v6l-5.5 9.5A1.7 1.7 0 0 0 6 21h12a1.7 1.7 0 0 0 1.5-2.5L14 9V3M7.5 15h9",
   },
+  { name: "Inbox", Page: Inbox, icon: "M3 13l3-8h12l3 8v6H3zM3 13h5l1.5 3h5l1.5-3h5" },
   { name: "Activity", Page: Activity, icon: "M4 20v-7M9.3 20V5M14.7 20v-10M20 20v-4" },
   { name: "Tools", Page: Tools, icon: "M9 3v5M15 3v5M6 8h12v4a6 6 0 0 1-12 0zM12 18v3" },
   { name: "Range", Page: Range, icon: "M12 3a9 9 0 1 0 .01 0M12 7.5a4.5 4.5 0 1 0 .01 0M12 12h.01" },

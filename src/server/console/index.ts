@@ -15,6 +15,7 @@ import { startSession } from "../routes/session.js";
 import type { RouteGroup } from "../service.js";
 import { mountActivity } from "./activity.js";
 import { mountEvidence } from "./evidence.js";
+import { mountInbox } from "./inbox.js";
 import { mountPins } from "./pins.js";
 import { mountPlayground } from "./playground.js";
 import { mountRange } from "./range.js";
@@ -64,7 +65,15 @@ export const consoleRoutes: RouteGroup = {
         },
       } satisfies About);
     });
-    for (const mount of [mountPlayground, mountActivity, mountPins, mountEvidence, mountRange, mountRules])
+    for (const mount of [
+      mountPlayground,
+      mountActivity,
+      mountInbox,
+      mountPins,
+      mountEvidence,
+      mountRange,
+      mountRules,
+    ])
       mount(admin, service);
     app.route("/api/console", admin);
   },

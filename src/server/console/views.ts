@@ -224,3 +224,46 @@ export interface CoverageView {
     readonly entries: readonly { readonly id: string; readonly title: string; readonly rules: number }[];
   }[];
 }
+
+/** A call or a text that a proxy or a hook stopped. Secrets are masked in all of it. */
+export interface IncidentView {
+  readonly id: string;
+  readonly time: number;
+  readonly door: string;
+  readonly server?: string;
+  readonly tool?: string;
+  readonly subject: "call" | "text";
+  readonly outcome: string;
+  readonly where?: string;
+  readonly riskCodes: readonly string[];
+  readonly reasons: readonly string[];
+  readonly arguments?: string;
+  readonly passages: readonly {
+    readonly text: string;
+    readonly decoded?: string;
+    readonly where?: string;
+    readonly line?: number;
+  }[];
+  /** Empty if it cannot be allowed for good. */
+  readonly waivers: readonly { readonly ruleId: string }[];
+  readonly isReleasable: boolean;
+}
+
+export interface InboxView {
+  /** How long an incident is kept. */
+  readonly days: number;
+  /** Newest first, as the exceptions are. */
+  readonly incidents: readonly (IncidentView & {
+    readonly count: number;
+    readonly allowed?: "once" | "always";
+  })[];
+  readonly exceptions: readonly {
+    readonly id: string;
+    readonly time: number;
+    readonly waivers: readonly { readonly ruleId: string }[];
+    readonly incident?: IncidentView;
+    /** A project's own exceptions, which are active while the file is as it was when it was trusted. */
+    readonly file?: { readonly path: string };
+    readonly isActive: boolean;
+  }[];
+}
