@@ -14,6 +14,7 @@ import { declareRules } from "./rules/declare.js";
 import { scanCommand, type ScanOptions } from "./scan/index.js";
 import { addRangeCommands } from "./range/commands.js";
 import { addServiceCommands } from "./service/commands.js";
+import { addTuneCommand } from "./tune/commands.js";
 import { printError } from "./terminal.js";
 
 const program = new Command("bartizan")
@@ -69,6 +70,7 @@ addModelProxyCommand(program);
 addClientCommands(program, judging);
 addHookCommands(program);
 addInboxCommands(program);
+addTuneCommand(program);
 addRangeCommands(program);
 addServiceCommands(program);
 declareRules(program);

@@ -50,8 +50,11 @@ export async function readFile(
 }
 
 /** A file that can only be text, such as JSON. @throws if it cannot be read or decoded. */
-export async function readTextFile(source: string | AsyncIterable<Uint8Array>): Promise<string> {
-  return decodeText(await bytesOf(source));
+export async function readTextFile(
+  source: string | AsyncIterable<Uint8Array>,
+  { encoding }: ReadOptions = {},
+): Promise<string> {
+  return decodeText(await bytesOf(source), encoding);
 }
 
 /** What a file may still cost. Files that arrive together, as in one message, share one. */

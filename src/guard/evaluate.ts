@@ -48,7 +48,7 @@ export async function judgeEnvelope(
 }
 
 /** An `action` and a `trace` are short sessions. */
-async function inspect(
+export async function inspect(
   { type, input }: TypedInput,
   core: Core,
   policy: Policy,
