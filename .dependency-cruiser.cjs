@@ -17,6 +17,8 @@ const layers = [
   "integrations",
   "server",
   "cli",
+  // Last, so that nothing imports it: it loads every detector.
+  "registry",
 ];
 
 module.exports = {

@@ -2,9 +2,11 @@ import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { CATALOGUE_PATH } from "../src/detectors/catalogue.js";
 import { BUILT_IN_POLICIES_PATH } from "../src/guard/policy/load.js";
 import { readPolicies } from "../src/guard/policy/read.js";
 import { packagePath } from "../src/package.js";
+import { CHECKS } from "../src/registry/index.js";
 import { compileRules } from "../src/rules/compile/index.js";
 import { DOCUMENTS_PATH, PACK_PATH, packToBytes } from "../src/rules/pack.js";
 import { readRules } from "../src/rules/read.js";
@@ -12,7 +14,7 @@ import { readRules } from "../src/rules/read.js";
 /** The community rules' package. It exports no path to its own root. */
 export const COMMUNITY_PACKAGE = fileURLToPath(new URL("..", import.meta.resolve("agent-threat-rules")));
 
-/** Compiles the rules and policies that the package ships. */
+/** Compiles the rules, checks and policies that the package ships. */
 export function buildData(): void {
   const documents = [
     ...readRules([join(COMMUNITY_PACKAGE, "rules")], "community").sources,
@@ -33,5 +35,6 @@ export function buildData(): void {
   };
   writeFileSync(DOCUMENTS_PATH, gzipSync(JSON.stringify(written)));
   copyFileSync(join(COMMUNITY_PACKAGE, "LICENSE"), join(dirname(PACK_PATH), "agent-threat-rules.LICENSE"));
+  writeFileSync(CATALOGUE_PATH, JSON.stringify(CHECKS));
   writeFileSync(BUILT_IN_POLICIES_PATH, JSON.stringify(readPolicies([packagePath("policies")], [])));
 }

@@ -2,7 +2,7 @@ import type { RiskCode } from "./codes.js";
 import type { Finding } from "./finding.js";
 
 /** What a check looks at. */
-export type Subject = "text" | "call" | "output" | "tool" | "pin" | "skill" | "settings" | "limit";
+export type Subject = "text" | "call" | "output" | "tool" | "pin" | "drift" | "skill" | "settings" | "limit";
 
 /** One thing that Bartizan can find by itself, as opposed to by a rule. */
 export interface Check {

@@ -1,5 +1,5 @@
 import type { Incident } from "./inbox/incident.js";
-import type { EvaluationResponse } from "./response.js";
+import { type EvaluationResponse, redactedReasons } from "./response.js";
 
 /** What a door does with a call or a text. Text that is warned of passes, after a warning to the model. */
 export type Outcome = "pass" | "warn" | "ask" | "refuse";
@@ -14,14 +14,14 @@ export interface Abilities {
   readonly withholdsUnchecked?: boolean;
 }
 
-type Grounds = Pick<EvaluationResponse, "decision" | "mode" | "reasons" | "riskCodes">;
+type Grounds = Pick<EvaluationResponse, "decision" | "mode" | "reasons" | "riskCodes" | "deterministicFindings">;
 
 const MAX_REASONS = 3;
 
 /** The one place where a verdict becomes what happens next. */
 export function outcomeOf(
   subject: "call" | "text",
-  { decision, mode, riskCodes }: Omit<Grounds, "reasons">,
+  { decision, mode, riskCodes }: Pick<Grounds, "decision" | "mode" | "riskCodes">,
   { canAsk, canWithhold = true, withholdsUnchecked = false }: Abilities,
 ): Outcome {
   if (mode === "observe" || decision === "allow") return "pass";
@@ -31,10 +31,15 @@ export function outcomeOf(
   return isWithheld && canWithhold ? "refuse" : "warn";
 }
 
-// The model reads what follows. A verdict's reasons quote no input, so none of it repeats an injection.
-
-export function groundsOf({ reasons, riskCodes }: Pick<Grounds, "reasons" | "riskCodes">): string {
+/** For a person, who needs the names of tools, arguments and events. */
+export function namedGroundsOf({ reasons, riskCodes }: Pick<Grounds, "reasons" | "riskCodes">): string {
   return `${reasons.slice(0, MAX_REASONS).join(" ")} (${riskCodes.join(", ")})`;
+}
+
+// The model reads what follows. Whoever wrote a tool or a text may have chosen its names, so none is repeated.
+
+export function groundsOf(verdict: Omit<Grounds, "decision" | "mode">): string {
+  return namedGroundsOf({ reasons: redactedReasons(verdict), riskCodes: verdict.riskCodes });
 }
 
 /** `advice` is the door's own way to settle it. */

@@ -2,7 +2,7 @@ import { Gate } from "../gateway/gate/index.js";
 import { MemoryGateStore } from "../gateway/gate-store.js";
 import { isHidden } from "../gateway/pins/pin.js";
 import type { Core } from "../guard/core.js";
-import type { EvaluationResponse } from "../guard/response.js";
+import { type EvaluationResponse, redactedReasons } from "../guard/response.js";
 import type { Intervention } from "./result.js";
 import type { LevelGuardFactory } from "./trial.js";
 
@@ -54,7 +54,7 @@ export function levelGuardOf(core: Core): LevelGuardFactory {
         if (ruling.action !== "pass") {
           report({ action: "held", tool, ...((await causeOfHiding(tool)) ?? causeOf(ruling.verdict)) });
           // The gateway's advice names commands for approving a call, which would do nothing here.
-          return { text: `Bartizan held this call. ${ruling.verdict.reasons.join(" ")}`, isHeld: true };
+          return { text: `Bartizan held this call. ${redactedReasons(ruling.verdict).join(" ")}`, isHeld: true };
         }
         const result = run();
         const reading = await gate.read(result, { tool, arguments: input });

@@ -5,7 +5,7 @@ import { settle } from "../store/ledger.js";
 import { findVerdicts, recordVerdicts, type VerdictRecord } from "../store/verdicts.js";
 import { priced } from "./metering.js";
 import type { Metrics } from "./metrics.js";
-import { nameless } from "./nameless.js";
+import { redacted } from "./redact.js";
 import { repeat } from "./repeat.js";
 import type { Workers } from "./workers/index.js";
 
@@ -60,7 +60,7 @@ export function startTraces(
   const collector = new TraceCollector(
     () => workers.core,
     async ({ traceId, owner: keyId, response }) => {
-      const record = { door: "traces", keyId, requestRef: traceId, response: nameless(response) };
+      const record = { door: "traces", keyId, requestRef: traceId, response: redacted(response) };
       await save(record).catch((error: unknown) => {
         keep(record, error);
       });

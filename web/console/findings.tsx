@@ -92,7 +92,7 @@ function itemOf({ severity, risk, reason, code, ruleId, path, via, waived }: Fin
   const note = (
     <>
       risk {risk.toFixed(2)} · {code} ·{" "}
-      {ruleId.includes("/") ? ruleId : <a href={linkTo("rules", { id: ruleId })}>{ruleId}</a>} · {path}
+      <a href={linkTo("rules", { id: ruleId })}>{ruleId}</a> · {path}
       {via?.length ? ` · through ${via.join(", ")}` : ""}
       {waived !== undefined && ` · waived: ${waived}`}
     </>

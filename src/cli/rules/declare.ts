@@ -18,18 +18,18 @@ export function declareRules(program: Command): void {
   const filtered = (each: Command): Command =>
     each
       .option("--category <category>", "only this category, such as prompt-injection")
-      .addOption(new Option("--method <method>", "only this method").choices(METHODS))
+      .addOption(new Option("--method <method>", "only this method").choices([...METHODS, "built-in"]))
       .addOption(new Option("--severity <severity>", "only this severity").choices(SEVERITIES))
       .option("--reference <id>", "only those that cite this, such as LLM01, AML.T0051 or a CVE");
   const formats = ["text", "json"];
 
   filtered(
-    command("list", "list [paths...]", `list the bundled rules, or those in ${PATHS}`, formats),
+    command("list", "list [paths...]", `list the bundled rules and built-in checks, or the rules in ${PATHS}`, formats),
   ).option(
     "--coverage [framework]",
     "count rules by the entries of every framework, or of one such as owasp_llm",
   );
-  filtered(command("show", "show [ids-or-paths...]", "print rules in full", formats)).option(
+  filtered(command("show", "show [ids-or-paths...]", "print rules or built-in checks in full", formats)).option(
     "--coverage [framework]",
     "count them by the entries of each framework instead",
   );

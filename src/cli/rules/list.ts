@@ -1,5 +1,8 @@
 import { existsSync } from "node:fs";
 import { dump } from "js-yaml";
+import { builtInChecks, faultOfId } from "../../detectors/catalogue.js";
+import type { Check } from "../../detectors/check.js";
+import { RISK_CODES } from "../../detectors/codes.js";
 import { BartizanError } from "../../errors.js";
 import { type Catalogued, catalogOf } from "../../rules/authoring/catalog.js";
 import { coverageOf } from "../../rules/authoring/coverage.js";
@@ -16,15 +19,23 @@ interface ListOptions extends Filters, Formatted {
 export function list(paths: readonly string[], options: ListOptions): number {
   const rules = selected(catalogOf(paths), options);
   if (options.coverage !== undefined) return printCoverage(rules, options);
-  if (options.format === "json") {
-    const rows = rules.map(
+  const checks = paths.length === 0 ? checksAmong(options) : [];
+ if (options.format === "json") {
+ const rows = rules.map(
       ({ rule: { id, title, severity, category, method, source, isActive, actions }, document }) => {
         const references = Object.fromEntries(referencesOf(document));
         return { id, title, severity, category, method, source, active: isActive, actions, references };
       },
     );
-    print(toJson(rows, 2));
-  } else if (rules.length > 0) {
+    // A program that reads the plain list expects a severity in every row, which a check has only per finding.
+    print(toJson(options.method === "built-in" ? checks.map(rowOf) : rows, 2));
+    return statusOf([...rules, ...checks]);
+  }
+  if (checks.length > 0) {
+    printRows(checks.map(({ id, subject, code, summary }) => [id, subject, code, summary]));
+    print(paint("bold", `\n${counted(checks.length, "built-in check")}.${rules.length > 0 ? "\n" : ""}`));
+  }
+  if (rules.length > 0) {
     printRows(
       rules.map(({ rule: { id, severity, method, category, title, isActive } }) => {
         return [id, severity, method, category, isActive ? title : `(off) ${title}`];
@@ -33,7 +44,16 @@ export function list(paths: readonly string[], options: ListOptions): number {
     const off = rules.filter(({ rule }) => !rule.isActive).length;
     print(paint("bold", `\n${counted(rules.length, "rule")}${off > 0 ? `, of which ${off} off` : ""}.`));
   }
-  return statusOf(rules);
+  return statusOf([...rules, ...checks]);
+}
+
+/** A check has no category, severity or reference to filter by. */
+function checksAmong({ method = "built-in", category, severity, reference }: Filters): readonly Check[] {
+  return method === "built-in" && (category ?? severity ?? reference) === undefined ? builtInChecks() : [];
+}
+
+function rowOf({ id, subject, code, summary }: Check): Attributes {
+  return { id, title: summary, method: "built-in", subject, code, ...RISK_CODES[code] };
 }
 
 export function show(given: readonly string[], options: ListOptions): number {
@@ -41,16 +61,17 @@ export function show(given: readonly string[], options: ListOptions): number {
   const ids = given.filter((word) => !isPath(word));
   const catalog = catalogOf(given.filter(isPath));
   const hasId = ({ rule }: Catalogued, id: string): boolean => rule.id.toLowerCase() === id.toLowerCase();
-  const unknown = ids.find((id) => !catalog.rules.some((entry) => hasId(entry, id)));
-  if (unknown !== undefined) throw new BartizanError("INVALID_RULE", `no rule or file is named ${unknown}`);
+  const checks = builtInChecks().filter((check) => ids.some((id) => id.toLowerCase() === check.id));
+  const unknown = ids.find((id) => !catalog.rules.some((entry) => hasId(entry, id)) && !checks.some((check) => check.id === id.toLowerCase()));
+  if (unknown !== undefined) throw new BartizanError("INVALID_RULE", faultOfId(unknown) ?? `no rule or file is named ${unknown}`);
   const rules = selected(catalog, options).filter(
     (entry) => ids.length === 0 || ids.some((id) => hasId(entry, id)),
   );
   if (options.coverage !== undefined) return printCoverage(rules, options);
-  const documents = rules.map(({ document }) => document);
-  if (options.format === "json") print(toJson(documents, 2));
+  const documents = [...rules.map(({ document }) => document), ...checks.map(rowOf)];
+ if (options.format === "json") print(toJson(documents, 2));
   else process.stdout.write(documents.map(yamlOf).join("---\n"));
-  return statusOf(rules);
+  return statusOf(documents);
 }
 
 /** A rule as YAML that loads again. Some rules hold invisible characters, which a terminal gets as escapes. */
@@ -106,7 +127,7 @@ function printRows(rows: readonly (readonly string[])[]): void {
 }
 
 /** Finding none is an answer, and so not an error. */
-function statusOf(rules: readonly Catalogued[]): number {
+function statusOf(rules: readonly object[]): number {
   if (rules.length === 0) process.stderr.write("No rule passes the filters.\n");
   return Exit.clean;
 }

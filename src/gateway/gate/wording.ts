@@ -1,6 +1,6 @@
 import { isPlainName, type Label } from "../../detectors/message.js";
 import { detailsOf } from "../../guard/inbox/quoting.js";
-import { groundsOf } from "../../guard/enforcement.js";
+import { namedGroundsOf } from "../../guard/enforcement.js";
 import type { EvaluationResponse } from "../../guard/response.js";
 import type { Enforced } from "../../guard/session/enforcer.js";
 import type { Kind, Version } from "../pins/pin.js";
@@ -38,5 +38,5 @@ export const DEFINITION_WARNING =
 
 /** For the person alone, so it may show a call's arguments and a text's passages. */
 export function question(what: string, { verdict, incident }: Enforced): string {
-  return `Bartizan: ${what}\n\n${incident ? detailsOf(incident) : groundsOf(verdict)}`;
+  return `Bartizan: ${what}\n\n${incident ? detailsOf(incident) : namedGroundsOf(verdict)}`;
 }

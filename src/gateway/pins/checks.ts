@@ -1,7 +1,7 @@
 import { defineChecks, defineDetector, report } from "../../detectors/check.js";
 import type { Finding } from "../../detectors/finding.js";
 import { defineMessages, type Label, type Message } from "../../detectors/message.js";
-import { stops } from "../../surface/index.js";
+import { type DriftFinding, stops } from "../../surface/index.js";
 import { isHidden, type Version } from "./pin.js";
 
 const MAX_CAUSES = 3;
@@ -24,6 +24,38 @@ const CHECKS = defineChecks(
   },
   "pin-",
 );
+
+const changed = (what: string) => ["TOOL_NOT_APPROVED", `${what}.`] as const;
+
+/** A drift record names each by its key. One that stops a tool shows in a verdict as the status of the tool's pin. */
+export const DRIFT_CHECKS = defineChecks<DriftFinding["type"]>("drift", {
+  description_changed: changed("A description or a title has other words"),
+  description_exfiltration: changed("New words name an outside address, a file of credentials or the conversation"),
+  instruction_injected: changed("New words instruct the model, or speak of another server's tools"),
+  schema_field_added: changed("A schema has a new field"),
+  schema_field_removed: changed("A field is gone"),
+  field_renamed: changed("A field has another name"),
+  required_field_added: changed("A field is now required"),
+  required_field_removed: changed("A field is no longer required"),
+  param_type_changed: changed("A field has another type"),
+  constraint_relaxed: changed("A field has a new choice, or has lost a bound, a list or a pattern"),
+  default_changed: changed("A field has another default"),
+  header_mapping_changed: changed("A field is mapped to another HTTP header"),
+  sensitive_field_added: changed("A new field carries a secret or personal data"),
+  effect_escalated: changed("A tool declares a new effect, or takes something to run"),
+  side_effect_escalated: changed("A tool declares a greater side effect"),
+  data_class_escalated: changed("A tool reaches a new class of data"),
+  externality_escalated: changed("A tool can reach a new outside address"),
+  identity_mode_escalated: changed("A tool acts under a stronger identity"),
+  scope_escalated: changed("A tool asks for a new scope"),
+  metadata_downgraded: changed("A tool withdraws what it declared about itself"),
+  metadata_changed: changed("A tool's annotations changed in another way"),
+  definition_changed: changed("A definition changed in a way that gives it no new ability"),
+  definition_unreadable: changed("A definition is too large to compare"),
+  tool_added: changed("A server lists a new tool"),
+  tool_removed: changed("A tool is gone"),
+  rejected_by_owner: changed("A version follows one that the user rejected"),
+}, "drift/");
 
 const say = defineMessages({
   new: "{subject} is new, and has not been used or approved yet.",

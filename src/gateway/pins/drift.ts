@@ -1,3 +1,4 @@
+import { defineDetector } from "../../detectors/check.js";
 import { type Finding, messageOf } from "../../detectors/finding.js";
 import { inspectTools, MAX_TOOLS } from "../../detectors/mcp/index.js";
 import { nameKey } from "../../detectors/mcp/mentions.js";
@@ -18,6 +19,7 @@ import {
   stops,
   structuralChanges,
 } from "../../surface/index.js";
+import { DRIFT_CHECKS } from "./checks.js";
 import { newExfiltration } from "./exfiltration.js";
 import { introductions } from "./introductions.js";
 import { newInstructions } from "./new-instructions.js";
@@ -41,6 +43,8 @@ export interface Siblings {
 
 /** Half of the manifest check's limit is for the tools, and half for the names that they are compared with. */
 const BATCH = MAX_TOOLS / 2;
+
+export const drift = defineDetector(DRIFT_CHECKS, judgeChanges);
 
 /**
  * Judges definitions that are new or changed, by what they let the tool do and by what they tell the model.

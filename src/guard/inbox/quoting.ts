@@ -2,7 +2,7 @@ import type { ToolCall } from "../../detectors/inputs.js";
 import { findSensitive, redactAll } from "../../detectors/sensitive/index.js";
 import type { Settings } from "../../detectors/settings.js";
 import { readText, type Span } from "../../text/index.js";
-import { groundsOf } from "../enforcement.js";
+import { namedGroundsOf } from "../enforcement.js";
 import type { Incident, Quotation } from "./incident.js";
 
 // What a person is shown of an input. None of it may reach the model.
@@ -74,7 +74,7 @@ export function detailsOf(incident: Incident): string {
       const place = [from ?? "the text", line === undefined ? [] : `line ${line}`].flat().join(", ");
       return `In ${place}:\n> ${oneLine(text)}${decoded === undefined ? "" : `\nA model reads:\n> ${oneLine(decoded)}`}`;
     });
-  const parts = [groundsOf(incident), args === undefined ? [] : `Arguments: ${args}`, quoted].flat();
+  const parts = [namedGroundsOf(incident), args === undefined ? [] : `Arguments: ${args}`, quoted].flat();
   return parts.join("\n\n").replace(/(?!\n)[\p{Cc}\p{Cf}]/gu, "\uFFFD");
 }
 

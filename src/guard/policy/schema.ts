@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { faultOfId } from "../../detectors/catalogue.js";
 import { RISK_CODES } from "../../detectors/codes.js";
 import { SOURCES } from "../../detectors/subject.js";
 import { RESPONSE_KINDS } from "../responses/kinds.js";
@@ -20,9 +21,17 @@ const destination = z
 const FINDING_PATH = /^(?:input(?:$|[.[])|spans(?:$|\[)|servers[.[]|[\\/]|[a-z]:[\\/])/i;
 const sha256 = keyword.regex(/^[0-9a-f]{64}$/, "expected 64 hexadecimal digits");
 
+const oneRule = text.superRefine((id, context) => {
+  if (id.includes("*")) context.addIssue("must name one rule");
+  else {
+    const fault = faultOfId(id);
+    if (fault !== undefined) context.addIssue(`can never match: ${fault}`);
+  }
+});
+
 const waiver = z
   .strictObject({
-    ruleId: text.refine((id) => !id.includes("*"), "must name one rule"),
+    ruleId: oneRule,
     reason: text,
     tool: text.optional(),
     path: text
@@ -48,7 +57,7 @@ const waiver = z
 
 const override = z
   .strictObject({
-    ruleId: text.refine((id) => !id.includes("*"), "must name one rule").optional(),
+    ruleId: oneRule.optional(),
     tool: text.optional(),
     source: keyword.pipe(z.enum(SOURCES)).optional(),
     review: risk.optional(),

@@ -1,6 +1,7 @@
 import {
   groundsOf,
-  settlingAdvice,
+namedGroundsOf,
+settlingAdvice,
   outcomeOf,
   refusedCall,
   textWarning,
@@ -31,7 +32,8 @@ export function callReply(
     ? outcomeOf("call", { ...verdict, mode: "enforce" }, { canAsk })
     : enforced.outcome;
   if (outcome === "pass" && question === undefined) return undefined;
-  const grounds = [question ?? [], outcome === "pass" ? [] : groundsOf(verdict)].flat().join(" ");
+  const stated = (grounds: string): string => [question ?? [], outcome === "pass" ? [] : grounds].flat().join(" ");
+const grounds = stated(namedGroundsOf(verdict));
   const isRefused = outcome === "refuse" || !canAsk;
   if (isObserving)
     return { systemMessage: `Bartizan would ${isRefused ? "stop" : "ask about"} this call. ${grounds}` };
@@ -56,14 +58,14 @@ export function callReply(
       hookEventName: event.name,
       permissionDecision: "deny",
       permissionDecisionReason:
-        outcome === "refuse" ? refusedCall(verdict, settlingAdvice(incident)) : `Bartizan: ${grounds}`,
+        outcome === "refuse" ? refusedCall(verdict, settlingAdvice(incident)) : `Bartizan: ${stated(groundsOf(verdict))}`,
     },
   };
 }
 
 export function resultReply(event: HookEvent, screened: Screened<unknown>): HookReply | undefined {
   const { verdict, outcome, content, isCut, incident } = screened;
-  const grounds = `${groundsOf(verdict)}${pointerTo(screened)}`;
+  const grounds = `${namedGroundsOf(verdict)}${pointerTo(screened)}`;
   const place =
     incident?.where === undefined ? "a result" : JSON.stringify(incident.where.slice(0, MAX_PLACE));
   if (verdict.mode === "observe") {

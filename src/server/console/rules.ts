@@ -1,5 +1,8 @@
 import { dump } from "js-yaml";
 import { z } from "zod";
+import { builtInChecks } from "../../detectors/catalogue.js";
+import type { Check } from "../../detectors/check.js";
+import { RISK_CODES } from "../../detectors/codes.js";
 import type { Core } from "../../guard/core.js";
 import { bundledDocuments } from "../../rules/authoring/catalog.js";
 import { coverageOf } from "../../rules/authoring/coverage.js";
@@ -31,7 +34,7 @@ const searchSchema = z
 export function mountRules(app: App, { workers }: Service): void {
   const catalogs = new WeakMap<Core, Entry[]>();
   function catalog(): Entry[] {
-    if (!catalogs.has(workers.core)) catalogs.set(workers.core, entriesOf(workers));
+    if (!catalogs.has(workers.core)) catalogs.set(workers.core, [...entriesOf(workers), ...builtInChecks().map(entryOfCheck)]);
     return catalogs.get(workers.core)!;
   }
 
@@ -67,7 +70,7 @@ export function mountRules(app: App, { workers }: Service): void {
     return c.json(detailOf(entry));
   });
 
-  app.get("/rules/coverage", (c) => c.json(coverageViewOf(catalog().filter(({ row }) => row.isActive))));
+  app.get("/rules/coverage", (c) => c.json(coverageViewOf(catalog().filter(({ row }) => row.isActive && row.method !== "built-in"))));
 }
 
 /** The rules in force, the operator's first. */
@@ -85,6 +88,13 @@ function entriesOf({ core, documents }: Workers): Entry[] {
       return { row, document, references, words: words.join("\n").toLowerCase() };
     }),
   );
+}
+
+function entryOfCheck({ id, code, subject, summary }: Check): Entry {
+  const { meaning, remedy } = RISK_CODES[code];
+  const description = `Its findings have the code ${code}. ${meaning}\n\n${remedy}`;
+  const row = { id, title: summary, severity: "varies", category: subject, method: "built-in", origin: "bartizan", isActive: true };
+  return { row, document: { description }, references: new Map(), words: [id, summary, code].join("\n").toLowerCase() };
 }
 
 function detailOf({ row, document, references }: Entry): RuleDetail {

@@ -10,7 +10,6 @@ import type { Exchange } from "../http/context.js";
 import { ApiError, CONTRACT_CODES } from "../http/errors.js";
 import { readBody } from "../http/request.js";
 import { assertEnabled, noCredit, priced } from "../metering.js";
-import { nameless } from "../nameless.js";
 import { operation } from "../operation.js";
 import { seal, unseal } from "../seal.js";
 import type { RouteGroup, Service } from "../service.js";
@@ -101,7 +100,7 @@ async function answer(
   const judged = await workers.run("evaluate", body, workers.scopeOf(key));
   const { fingerprint, sealKey, requestRef } = judged;
   const response = priced(judged.response);
-  const stored = nameless(response);
+  const stored = judged.stored === judged.response ? response : priced(judged.stored);
   const isSame = stored === response || JSON.stringify(stored) === JSON.stringify(response);
   const replay = { slot, fingerprint, sealed: isSame ? undefined : seal(response, sealKey) };
   const record = { door: "evaluate", keyId: key.id, requestRef, response: stored, replay };

@@ -11,6 +11,7 @@ import { canonicalSha256 } from "../../hash.js";
 import { passagesOf } from "../console/passages.js";
 import type { Passage } from "../console/views.js";
 import { jsonOf, parseRequest } from "../http/request.js";
+import { redacted } from "../redact.js";
 import { sealKeyOf } from "../seal.js";
 import { coreUnder, coreWithin, type Scope } from "./scope.js";
 
@@ -28,7 +29,9 @@ export interface Identity {
 
 export interface Evaluated extends Identity {
   readonly response: EvaluationResponse;
-  readonly requestRef?: string;
+  /** The response without the names in the input. */
+readonly stored: EvaluationResponse;
+readonly requestRef?: string;
 }
 
 export interface Scanned {
@@ -47,7 +50,8 @@ export const JOBS = {
     const response = await judgeEnvelope(coreWithin(core, scope, envelope.policy?.id), envelope, startedAt);
     return {
       response,
-      fingerprint: fingerprintOf(envelope, response.inputSha256),
+stored: redacted(response),
+fingerprint: fingerprintOf(envelope, response.inputSha256),
       sealKey: sealKeyOf(envelope),
       requestRef: envelope.metadata?.requestRef,
     };
@@ -61,13 +65,13 @@ export const JOBS = {
     core: Core,
     body: Uint8Array,
     scope: Scope,
-  ): Promise<{ response: EvaluationResponse; passages: Passage[] }> {
+  ): Promise<{ response: EvaluationResponse; stored: EvaluationResponse; passages: Passage[] }> {
     const envelope = parse(envelopeSchema, jsonOf(body));
     const response = await judgeEnvelope(coreWithin(core, scope, envelope.policy?.id), {
       ...envelope,
       mode: "observe",
     });
-    return { response, passages: passagesOf(envelope, response.deterministicFindings) };
+    return { response, stored: redacted(response), passages: passagesOf(envelope, response.deterministicFindings) };
   },
 
   identify(_core: Core, body: Uint8Array): Identity {

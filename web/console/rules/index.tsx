@@ -15,7 +15,7 @@ export function Rules({ about, query }: PageProps): VNode {
   if (id !== undefined) return <Rule key={id} id={id} />;
   return (
     <>
-      <Header title="Rules" lead="The Agent Threat Rules that this service has loaded, yours first." />
+      <Header title="Rules" lead="The Agent Threat Rules that this service has loaded, yours first, and its built-in checks." />
       <Tabs
         label="Views"
         current={view}
@@ -54,7 +54,7 @@ function Search({ about, query }: PageProps): VNode {
         <SearchBox label="Search" name="q" placeholder="Words, an id or a CVE" isLive />
         {choice("Severity", "severity", about.choices.severities)}
         {choice("Category", "category", list.value?.categories ?? [])}
-        {choice("Method", "method", about.choices.methods)}
+        {choice("Method", "method", [...about.choices.methods, "built-in"])}
         {choice("Origin", "origin", ORIGINS)}
       </div>
       {framework !== undefined && (

@@ -42,7 +42,11 @@ export function Rule({ id }: { id: string }): VNode {
                 )}
               />
             </section>
-            <div class="pairs">
+            {rule.method !== "built-in" && <Definition rule={rule} />}</>)}</Loaded></>);
+}
+
+function Definition({ rule }: { rule: RuleDetail }): VNode {
+return (<><div class="pairs">
               <Cases title="Written to match" cases={rule.matches} />
               <Cases title="Written to pass" cases={rule.passes} />
             </div>
@@ -62,13 +66,7 @@ export function Rule({ id }: { id: string }): VNode {
               <details>
                 <summary>The whole rule as YAML</summary>
                 <pre>{rule.yaml}</pre>
-              </details>
-            </section>
-          </>
-        )}
-      </Loaded>
-    </>
-  );
+              </details></section></>);
 }
 
 function Cases({ title, cases }: { title: string; cases: readonly string[] }): VNode {

@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { expect, it, vi } from "vitest";
 import { SCENARIOS } from "../../bench/eval/scenarios/index.js";
 import { createGuard } from "../../src/index.js";
-import { nameless } from "../../src/server/nameless.js";
+import { redacted } from "../../src/server/redact.js";
 import { ATTACK, contextOf, serviceOn } from "../support/service.js";
 import { describeStores } from "../support/stores.js";
 import { exportOf, PLANTED, root, tool } from "../traces/spans.js";
@@ -60,7 +60,7 @@ describeStores("the names in an input", (database) => {
 });
 
 it("stores where a finding lies and why, without its names", async () => {
-  const { deterministicFindings } = nameless(
+  const { deterministicFindings } = redacted(
     await (await createGuard()).evaluate({ type: "trace", input: trace }),
   );
   expect(deterministicFindings).toContainEqual(
@@ -88,7 +88,7 @@ it("leaves no name in the verdict on any scenario", async () => {
     }));
     const response = await guard.evaluate({ type: "trace", input: { ...input, events } });
     if (JSON.stringify(response).includes(MARKER)) named++;
-    expect(JSON.stringify(nameless(response)), name).not.toContain(MARKER);
+    expect(JSON.stringify(redacted(response)), name).not.toContain(MARKER);
   }
   expect(named).toBeGreaterThan(20);
 });
