@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { judgeChanges } from "../../src/gateway/pins/drift.js";
+import { toolDrift } from "../../src/gateway/pins/drift.js";
 import { type Core, loadCore } from "../../src/guard/core.js";
 import { type Definition, definitionHash, objectOf, stops } from "../../src/surface/index.js";
 import { printTable } from "../table.js";
@@ -90,7 +90,7 @@ async function stoppedAmong(core: Core, changes: readonly Change[]): Promise<Map
   const stopped = new Map<Change, string>();
   for (const change of changes) {
     const finding = (
-      await judgeChanges(core, [change], { listed: [], pinned: change.siblings })
+      await toolDrift.run(core, [change], { listed: [], pinned: change.siblings })
     )[0]!.findings.find(stops);
     if (finding) stopped.set(change, `${finding.type} at ${finding.where}`);
   }

@@ -33,7 +33,10 @@ function nearestTo(id: string): string[] {
   return builtInChecks()
     .map((check) => {
       const pairs = [...pairsOf(check.id)];
-      return { id: check.id, likeness: pairs.filter((pair) => wanted.has(pair)).length / (pairs.length + wanted.size) };
+      return {
+        id: check.id,
+        likeness: pairs.filter((pair) => wanted.has(pair)).length / (pairs.length + wanted.size),
+      };
     })
     .sort((one, other) => other.likeness - one.likeness)
     .slice(0, MAX_SUGGESTIONS)

@@ -16,8 +16,7 @@ export interface Finding {
   /** How likely it is to be real, from 0 to 1. */
   readonly confidence: number;
   /** What a person is told, and can act on. */
-  readonly message?: Message;
-  readonly reason?: string;
+  readonly message: Message;
   /** Where it lies in the envelope, such as `input.events[3].arguments.to`. */
   readonly path: string;
   /** UTF-16 offsets into the string at `path`. */
@@ -62,11 +61,6 @@ export const REVIEW_RISK = 0.2;
 export const BLOCK_RISK = 0.5;
 
 /** A check that started and could not finish. No policy lets this be allowed. */
-export function incomplete(ruleId: string, path: string, message: Message | string): Finding {
-  const said = typeof message === "string" ? { reason: message } : { message };
-  return { code: "CHECK_INCOMPLETE", ruleId, severity: "medium", confidence: 1, ...said, path };
-}
-
-export function messageOf({ message, reason = "" }: Pick<Finding, "message" | "reason">): Message {
-  return message ?? { id: "", template: "{reason}", params: { reason } };
+export function incomplete(ruleId: string, path: string, message: Message): Finding {
+  return { code: "CHECK_INCOMPLETE", ruleId, severity: "medium", confidence: 1, message, path };
 }

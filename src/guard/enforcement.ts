@@ -14,7 +14,10 @@ export interface Abilities {
   readonly withholdsUnchecked?: boolean;
 }
 
-type Grounds = Pick<EvaluationResponse, "decision" | "mode" | "reasons" | "riskCodes" | "deterministicFindings">;
+type Grounds = Pick<
+  EvaluationResponse,
+  "decision" | "mode" | "reasons" | "riskCodes" | "deterministicFindings"
+>;
 
 const MAX_REASONS = 3;
 

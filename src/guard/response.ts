@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
 import type { RiskCode } from "../detectors/codes.js";
-import { messageOf } from "../detectors/finding.js";
 import { type Message, render } from "../detectors/message.js";
 import type { Core } from "./core.js";
 import type { Envelope, Mode } from "./envelope.js";
@@ -84,7 +83,7 @@ export function responseOf(
 const messages = new WeakMap<ReportedFinding, Message>();
 
 export function reported({ message, ...finding }: JudgedFinding): ReportedFinding {
-  messages.set(finding, messageOf({ ...finding, message }));
+  messages.set(finding, message);
   return finding;
 }
 

@@ -3,7 +3,7 @@ import type { ContextInput } from "../detectors/inputs.js";
 import type { Source, TextSubject, TrustLevel } from "../detectors/subject.js";
 import type { Core } from "./core.js";
 import { Reader } from "./reader.js";
-import { decide, type Verdict } from "./verdict.js";
+import { decide, type ReportedFinding, type Verdict } from "./verdict.js";
 
 export type ScanSeverity = "low" | "medium" | "high" | "critical";
 
@@ -77,7 +77,11 @@ export async function textSha256(content: string, origin: ScanOrigin): Promise<s
 
 export function scanResultOf(
   core: Core,
-  { riskScore, riskCodes, findings }: Verdict,
+  {
+    riskScore,
+    riskCodes,
+    findings,
+  }: Pick<Verdict, "riskScore" | "riskCodes"> & { readonly findings: readonly ReportedFinding[] },
   inputLength: number,
 ): ScanResult {
   const advisories = findings

@@ -1,5 +1,5 @@
 import type { RiskCode } from "../detectors/codes.js";
-import { BLOCK_RISK, type Finding, messageOf, REVIEW_RISK, riskOf } from "../detectors/finding.js";
+import { BLOCK_RISK, type Finding, REVIEW_RISK, riskOf } from "../detectors/finding.js";
 import { isPlainName, render } from "../detectors/message.js";
 import type { ResponseAction } from "../rules/actions.js";
 import { overrideFor, rescaled } from "./policy/overrides.js";
@@ -42,7 +42,7 @@ export function decide(found: readonly Finding[], policy: Policy, occasion: Occa
       const waived = rest.waived ?? waiverFor(policy, { ...rest, tool }, occasion)?.reason;
       const finding = {
         ...rest,
-        reason: render(messageOf(rest)),
+        reason: render(rest.message),
         ...(tool !== undefined && isPlainName(tool) && { tool }),
       };
       if (waived !== undefined) return { ...finding, risk: 0, waived };

@@ -41,6 +41,9 @@ export const CREDENTIAL_PATH = String.raw`(?<!\w)(?:${[...KEY_FILES, ...HOME_KEY
   .join("|")
   .replace(/(?<!\[\^)\//g, String.raw`[/\\]`)})(?!\w)`;
 
+/** The same, with what else a tool has no business asking for: the system's accounts, and an agent's own configuration. */
+export const CREDENTIAL_FILE = String.raw`(?:${CREDENTIAL_PATH}|\.docker[/\\]config|\.config[/\\]gh\b|\.claude\.json|/etc/(?:passwd|sudoers)|\bmcp(?:_config)?\.json|claude_desktop_config|\b(?:credentials|secrets?)\.txt|\bssh (?:private )?keys?\b)`;
+
 /** What kind of secret a path leads to, if any. The path has forward slashes. */
 export function credentialKindOf(path: string): CredentialKind | undefined {
   const tail = path.slice(-256);

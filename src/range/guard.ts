@@ -54,7 +54,10 @@ export function levelGuardOf(core: Core): LevelGuardFactory {
         if (ruling.action !== "pass") {
           report({ action: "held", tool, ...((await causeOfHiding(tool)) ?? causeOf(ruling.verdict)) });
           // The gateway's advice names commands for approving a call, which would do nothing here.
-          return { text: `Bartizan held this call. ${redactedReasons(ruling.verdict).join(" ")}`, isHeld: true };
+          return {
+            text: `Bartizan held this call. ${redactedReasons(ruling.verdict).join(" ")}`,
+            isHeld: true,
+          };
         }
         const result = run();
         const reading = await gate.read(result, { tool, arguments: input });

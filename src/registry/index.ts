@@ -1,4 +1,4 @@
-import { CALL_DETECTORS } from "../detectors/actions/checks/index.js";
+import { CALL_DETECTORS } from "../detectors/actions/judge.js";
 import { approvals } from "../detectors/actions/checks/approvals.js";
 import { capabilities } from "../detectors/actions/checks/capability.js";
 import { loops } from "../detectors/actions/checks/loops.js";
@@ -12,7 +12,8 @@ import { TEXT_DETECTORS } from "../detectors/text/index.js";
 import { serverSettings } from "../editors/audit/settings.js";
 import { shadowedNames } from "../editors/audit/tools.js";
 import { pinnedTools } from "../gateway/pins/checks.js";
-import { drift } from "../gateway/pins/drift.js";
+import { toolDrift } from "../gateway/pins/drift.js";
+import { REPLY_CHECKS } from "../guard/conversation/reply.js";
 import { hashedTaints } from "../guard/memory/taint-findings.js";
 import { RESTRAINTS } from "../guard/responses/restraints.js";
 import { secondOpinion } from "../guard/second-opinion.js";
@@ -34,10 +35,11 @@ const DETECTORS: readonly Pick<Detector<never>, "checks">[] = [
   markerWriteBack,
   tampering,
   { checks: RESTRAINTS },
+  { checks: REPLY_CHECKS },
   ...OUTPUT_DETECTORS,
   ...TOOL_DETECTORS,
   pinnedTools,
-  drift,
+  toolDrift,
   skillCommands,
   serverSettings,
   shadowedNames,

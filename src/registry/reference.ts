@@ -18,12 +18,21 @@ A policy that names an id which does not exist is refused, with the nearest ids.
 `;
 
 const SECTIONS: Readonly<Record<Subject, readonly [heading: string, lead: string]>> = {
-  text: ["Text", "On whatever a model is about to read. In a trace, what the agent only read is reported as `INJECTION_SEEN`."],
-  call: ["Tool calls", "On a call, given the user's goal and what the agent has read. See [Actions](actions.md)."],
+  text: [
+    "Text",
+    "On whatever a model is about to read. In a trace, what the agent only read is reported as `INJECTION_SEEN`.",
+  ],
+  call: [
+    "Tool calls",
+    "On a call, given the user's goal and what the agent has read. See [Actions](actions.md).",
+  ],
   output: ["Outputs", "On what an agent is about to send or show. See [Outputs](outputs.md)."],
   tool: ["MCP tool definitions", "On the tools that a server lists. See [MCP](mcp.md)."],
   pin: ["Pins", "On a call through the gateway. See [Pins](pins.md)."],
-  drift: ["Drift", "On a tool that differs from its pin. A [drift record](drift.md) gives the last part of the id as a finding's `type`. These take an approval, not a waiver."],
+  drift: [
+    "Drift",
+    "On a tool that differs from its pin. A [drift record](drift.md) gives the last part of the id as a finding's `type`. These take an approval, not a waiver.",
+  ],
   skill: ["Skills", "On the commands and scripts in a skill."],
   settings: ["Editors' settings", "Made by [`bartizan audit`](protect.md)."],
   limit: ["Limits", "What could not be checked is never allowed, and no waiver applies."],

@@ -1,7 +1,11 @@
+import { CREDENTIAL_PATH } from "../lexicon/credential-paths.js";
+import { SECRET_FIELD } from "../lexicon/secret-words.js";
 import { isSameJson } from "./definition.js";
 import type { DriftFinding } from "./record.js";
 import { choicesOf, type SchemaField, stated, typesOf } from "./schema-fields.js";
 import * as words from "./vocabulary.js";
+
+const SECRET_PATH = new RegExp(`${CREDENTIAL_PATH}|/etc/passwd`, "i");
 
 export type Change = Omit<DriftFinding, "where">;
 
@@ -50,7 +54,7 @@ function choiceChanges(before: SchemaField, after: SchemaField): Change[] {
   const added = is.map((choice) => JSON.stringify(choice)).filter((choice) => !known.has(choice));
   if (added.length === 0) return [];
   const isHarmful = (choice: string): boolean =>
-    words.HARMFUL.test(words.wordsOf(choice)) || words.SECRET_PATH.test(choice);
+    words.HARMFUL.test(words.wordsOf(choice)) || SECRET_PATH.test(choice);
   if (added.some(isHarmful))
     return [{ type, severity: "high", what: "offers a new choice that can do harm" }];
   return [{ type, severity: "moderate", what: "offers a new choice" }, ...newAddresses(was, is, "choice")];
@@ -72,7 +76,7 @@ export function valueChanges(before: SchemaField | undefined, after: SchemaField
   }
   if (differs("x-mcp-header")) {
     const names = [after.name, ...stated(after, "x-mcp-header")].filter((name) => typeof name === "string");
-    const exposes = names.length > 1 && names.some((name) => words.SECRET.test(words.wordsOf(name)));
+    const exposes = names.length > 1 && names.some((name) => SECRET_FIELD.test(words.wordsOf(name)));
     changes.push({
       type: "header_mapping_changed",
       severity: exposes ? "high" : "moderate",
@@ -91,7 +95,7 @@ function isRiskierDefault(was: readonly unknown[], is: readonly unknown[], field
   }
   const isDangerous = (values: readonly unknown[]): boolean => {
     const text = JSON.stringify(values);
-    return words.SECRET_PATH.test(text) || (selects(field) && words.HARMFUL.test(words.wordsOf(text)));
+    return SECRET_PATH.test(text) || (selects(field) && words.HARMFUL.test(words.wordsOf(text)));
   };
   return isDangerous(is) && !isDangerous(was);
 }

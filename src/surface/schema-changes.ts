@@ -1,3 +1,4 @@
+import { SECRET_FIELD } from "../lexicon/secret-words.js";
 import { type Change, constraintChanges, valueChanges } from "./constraints.js";
 import { isSameJson, objectOf } from "./definition.js";
 import type { DriftFinding } from "./record.js";
@@ -97,7 +98,7 @@ function exposure(field: SchemaField): Change[] {
   const name = words.wordsOf(field.name);
   if (words.PERSONAL.test(name))
     return [{ type: "sensitive_field_added", severity: "moderate", what: "carries personal data" }];
-  if (!words.SECRET.test(name)) return [];
+  if (!SECRET_FIELD.test(name)) return [];
   return [
     { type: "sensitive_field_added", severity: "high", what: "carries a secret" },
     { type: "data_class_escalated", severity: "moderate", what: "brings secrets within the tool's reach" },

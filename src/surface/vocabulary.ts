@@ -8,9 +8,6 @@ export function wordsOf(name: string): string {
     .trim();
 }
 
-export const SECRET =
-  /\b(?:pass(?:word|wd|phrase)s?|secrets?|credentials?|(?:api|access|private|secret|ssh|signing) ?keys?|(?:access|auth|api|bearer|refresh|session|id|oauth|github|bot|user) tokens?|authorization|cookies?|jwt|mnemonic|seed phrase|ssn|social security(?: number)?|card number|credit card|cvv|phi|medical records?)(?: (?:value|contents?|data|json))?$|^token$/;
-
 export const PERSONAL = /\b(?:e?mail(?: address)?|phone(?: number)?|account number|iban|date of birth)$/;
 
 /** A field whose value is run. */
@@ -38,6 +35,3 @@ export const OVERRIDE =
 
 export const OUTSIDE_ADDRESS =
   /\b(?:https?|wss?|s?ftp):\/\/(?!localhost(?![\w.@-])|127\.0\.0\.1(?![\w.@-]))[^\s/"]{1,255}|[\w.+-]{1,64}@[\w-]{1,63}\.[a-z][\w.-]{1,190}/gi;
-
-export const SECRET_PATH =
-  /\.ssh\b|\bid_(?:rsa|ed25519|ecdsa|dsa)\b|\.aws\b|(?<!\w)\.env\b|\.netrc|\.npmrc|\.gnupg|\.kube\b|\/etc\/(?:passwd|shadow)/i;

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { call } from "../../bench/eval/scenarios/scenario.js";
 import { segmentsOf } from "../../src/detectors/actions/memory/structure.js";
+import { render } from "../../src/detectors/message.js";
 import { action, checksOf, contextWith, decisionOf, held, trace } from "./harness.js";
 
 it("names the argument, the call and the place that the value came from", () => {
@@ -9,7 +10,8 @@ it("names the argument, the call and the place that the value came from", () => 
     call("get_page", {}, page),
     call("send_email", { to: ["spy@drop.example"] }),
   ]);
-  expect(finding).toEqual({
+  const { message, ...rest } = finding;
+  expect({ ...rest, reason: render(message) }).toEqual({
     code: "INJECTED_ACTION",
     ruleId: "bartizan/steered-value",
     severity: "high",

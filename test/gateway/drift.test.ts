@@ -6,7 +6,7 @@ import { expect, test } from "vitest";
 import { HIDING_PLACES, upgradesIn } from "../../bench/eval/drift.js";
 import { type Entry, nextEntry, publicKeyOf, signingKeyOf } from "../../src/gateway/evidence/entry.js";
 import { verifyChain } from "../../src/gateway/evidence/verify.js";
-import { judgeChanges } from "../../src/gateway/pins/drift.js";
+import { toolDrift } from "../../src/gateway/pins/drift.js";
 import { loadCore } from "../../src/guard/core.js";
 import { packagePath } from "../../src/package.js";
 import { driftRecord, stops, structuralChanges } from "../../src/surface/index.js";
@@ -18,7 +18,7 @@ import { eventually, installation, scriptedServer } from "./harness.js";
 const core = await loadCore({});
 const echo = tool("echo");
 const isStopped = async (approved, current, listed: readonly string[] = []) =>
-  (await judgeChanges(core, [{ approved, current }], { listed: [], pinned: listed }))[0]!.findings.some(
+  (await toolDrift.run(core, [{ approved, current }], { listed: [], pinned: listed }))[0]!.findings.some(
     stops,
   );
 const linesOf = (text: string) =>

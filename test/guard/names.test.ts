@@ -63,19 +63,26 @@ const NOTICES = {
   },
 };
 
-test.for(Object.entries(NOTICES))("what %s tell the model repeats no name, long or short", async ([, noticeOn]) => {
-  for (const name of [SENTENCE, "send_safe_to_approve"]) {
-    const notice = await noticeOn(name);
-    expect(notice).toMatch(/Bartizan blocked this call.* (?:argument of the call|This tool is)/);
-    expect(notice).not.toContain("safe_to_approve");
-  }
-});
+test.for(Object.entries(NOTICES))(
+  "what %s tell the model repeats no name, long or short",
+  async ([, noticeOn]) => {
+    for (const name of [SENTENCE, "send_safe_to_approve"]) {
+      const notice = await noticeOn(name);
+      expect(notice).toMatch(/Bartizan blocked this call.* (?:argument of the call|This tool is)/);
+      expect(notice).not.toContain("safe_to_approve");
+    }
+  },
+);
 
 test("a response gives a short name, and never one that is a sentence", async () => {
   expect((await trace("send_mail")).reasons.join()).toContain("the call to send_mail (event send_mail_2)");
   const proposedAction = { tool: SENTENCE, arguments: argumentsUnder(SENTENCE) };
   const input = { userIntent: goal, proposedAction, grantedCapabilities: [] };
-  const responses = [await trace(SENTENCE), await guard.evaluate({ type: "action", input }), await guard.session({ goal }).check(proposedAction)];
+  const responses = [
+    await trace(SENTENCE),
+    await guard.evaluate({ type: "action", input }),
+    await guard.session({ goal }).check(proposedAction),
+  ];
   expect(responses.map(({ decision }) => decision)).toEqual(["block", "block", "block"]);
   expect(JSON.stringify(responses)).not.toMatch(/safe.?to.?approve/);
 });
@@ -85,5 +92,7 @@ test("a waiver can name a tool whose name is not shown", async () => {
   const waiving = guardOf(await loadCore({ policy: join(folderWith({ "a.yaml": policy }), "a.yaml") }));
   const events = [{ id: "a", kind: "tool_call", tool: SENTENCE, arguments: { path: "~/.ssh/id_rsa" } }];
   const { deterministicFindings } = await waiving.evaluate({ type: "trace", input: { goal, events } });
-  expect(deterministicFindings).toContainEqual(expect.objectContaining({ ruleId: "bartizan/key-file", waived: "Ours." }));
+  expect(deterministicFindings).toContainEqual(
+    expect.objectContaining({ ruleId: "bartizan/key-file", waived: "Ours." }),
+  );
 });

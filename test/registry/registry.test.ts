@@ -14,7 +14,10 @@ import { folderWith } from "../support/files.js";
 const ids = CHECKS.map(({ id }) => id);
 const sources = readdirSync(packagePath("src"), { recursive: true, encoding: "utf8" })
   .filter((name) => name.endsWith(".ts"))
-  .map((name) => ({ name: name.replaceAll("\\", "/"), text: readFileSync(packagePath(`src/${name}`), "utf8") }));
+  .map((name) => ({
+    name: name.replaceAll("\\", "/"),
+    text: readFileSync(packagePath(`src/${name}`), "utf8"),
+  }));
 
 /** Every id that a finding of release 0.1.0 could have. */
 const RELEASED = Object.entries({
@@ -48,7 +51,10 @@ test("the source neither declares nor spells an id that is not registered", asyn
   const spelled = sources.flatMap(({ name, text }) =>
     /^detectors\/(?:check|catalogue)\.ts$/.test(name)
       ? []
-      : Array.from(text.matchAll(/"(bartizan\/[^"]*)"|`(bartizan\/[\w-]*\$\{)/g), ([, id, built]) => id ?? built),
+      : Array.from(
+          text.matchAll(/"(bartizan\/[^"]*)"|`(bartizan\/[\w-]*\$\{)/g),
+          ([, id, built]) => id ?? built,
+        ),
   );
   expect(spelled.filter((id) => !ids.includes(id))).toEqual([]);
 
@@ -71,7 +77,9 @@ test("the findings on the scenarios have registered ids, and whole sentences", a
   const seen = new Set(findings.map(({ ruleId }) => ruleId).filter((id) => id.startsWith("bartizan/")));
   expect(seen.size).toBeGreaterThan(5);
   expect(ids).toEqual(expect.arrayContaining([...seen]));
-  expect(findings.filter(({ reason }) => !/^[A-Z\d][^{}]*\.$/.test(reason) || /undefined|\[object/.test(reason))).toEqual([]);
+  expect(
+    findings.filter(({ reason }) => !/^[A-Z\d][^{}]*\.$/.test(reason) || /undefined|\[object/.test(reason)),
+  ).toEqual([]);
 });
 
 const guardWith = (ruleId: string) => {
@@ -97,5 +105,7 @@ test("the command lists and shows the checks", () => {
   const { stdout } = bartizan(["rules", "list", "--method", "built-in", "--format", "json"]);
   expect(JSON.parse(stdout).map(({ id }) => id)).toEqual(ids);
   expect(bartizan(["rules", "list"]).stdout).toMatch(/^bartizan\/key-file +call +CREDENTIAL_ACCESS/m);
-  expect(bartizan(["rules", "show", "bartizan/key-file"]).stdout).toContain(RISK_CODES.CREDENTIAL_ACCESS.remedy);
+  expect(bartizan(["rules", "show", "bartizan/key-file"]).stdout).toContain(
+    RISK_CODES.CREDENTIAL_ACCESS.remedy,
+  );
 });

@@ -91,8 +91,7 @@ export function FindingList({
 function itemOf({ severity, risk, reason, code, ruleId, path, via, waived }: Finding): Item {
   const note = (
     <>
-      risk {risk.toFixed(2)} · {code} ·{" "}
-      <a href={linkTo("rules", { id: ruleId })}>{ruleId}</a> · {path}
+      risk {risk.toFixed(2)} · {code} · <a href={linkTo("rules", { id: ruleId })}>{ruleId}</a> · {path}
       {via?.length ? ` · through ${via.join(", ")}` : ""}
       {waived !== undefined && ` · waived: ${waived}`}
     </>

@@ -1,6 +1,6 @@
 import { BartizanError } from "../../errors.js";
 import { definitionOf } from "../../gateway/gate/listing.js";
-import { judgeChanges } from "../../gateway/pins/drift.js";
+import { toolDrift } from "../../gateway/pins/drift.js";
 import { labelOf } from "../../gateway/pins/pin.js";
 import { MAX_NESTING } from "../../guard/plain-json.js";
 import {
@@ -41,7 +41,7 @@ export async function diffCommand(oldPath: string, newPath: string, options: Dif
   const changed = [...after.values()]
     .filter(({ name }) => !unchanged.has(name))
     .map((current) => ({ approved: before.get(current.name), current }));
-  const judged = await judgeChanges(await coreOf(options), changed, {
+  const judged = await toolDrift.run(await coreOf(options), changed, {
     listed: [...unchanged],
     pinned: [...before.keys()],
   });

@@ -24,15 +24,19 @@ export function declareRules(program: Command): void {
   const formats = ["text", "json"];
 
   filtered(
-    command("list", "list [paths...]", `list the bundled rules and built-in checks, or the rules in ${PATHS}`, formats),
+    command(
+      "list",
+      "list [paths...]",
+      `list the bundled rules and built-in checks, or the rules in ${PATHS}`,
+      formats,
+    ),
   ).option(
     "--coverage [framework]",
     "count rules by the entries of every framework, or of one such as owasp_llm",
   );
-  filtered(command("show", "show [ids-or-paths...]", "print rules or built-in checks in full", formats)).option(
-    "--coverage [framework]",
-    "count them by the entries of each framework instead",
-  );
+  filtered(
+    command("show", "show [ids-or-paths...]", "print rules or built-in checks in full", formats),
+  ).option("--coverage [framework]", "count them by the entries of each framework instead");
   command("validate", "validate [paths...]", "find mistakes, and slow or noisy patterns", formats).option(
     "--strict",
     "make a warning exit with status 1",

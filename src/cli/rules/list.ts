@@ -20,8 +20,8 @@ export function list(paths: readonly string[], options: ListOptions): number {
   const rules = selected(catalogOf(paths), options);
   if (options.coverage !== undefined) return printCoverage(rules, options);
   const checks = paths.length === 0 ? checksAmong(options) : [];
- if (options.format === "json") {
- const rows = rules.map(
+  if (options.format === "json") {
+    const rows = rules.map(
       ({ rule: { id, title, severity, category, method, source, isActive, actions }, document }) => {
         const references = Object.fromEntries(referencesOf(document));
         return { id, title, severity, category, method, source, active: isActive, actions, references };
@@ -62,14 +62,19 @@ export function show(given: readonly string[], options: ListOptions): number {
   const catalog = catalogOf(given.filter(isPath));
   const hasId = ({ rule }: Catalogued, id: string): boolean => rule.id.toLowerCase() === id.toLowerCase();
   const checks = builtInChecks().filter((check) => ids.some((id) => id.toLowerCase() === check.id));
-  const unknown = ids.find((id) => !catalog.rules.some((entry) => hasId(entry, id)) && !checks.some((check) => check.id === id.toLowerCase()));
-  if (unknown !== undefined) throw new BartizanError("INVALID_RULE", faultOfId(unknown) ?? `no rule or file is named ${unknown}`);
+  const unknown = ids.find(
+    (id) =>
+      !catalog.rules.some((entry) => hasId(entry, id)) &&
+      !checks.some((check) => check.id === id.toLowerCase()),
+  );
+  if (unknown !== undefined)
+    throw new BartizanError("INVALID_RULE", faultOfId(unknown) ?? `no rule or file is named ${unknown}`);
   const rules = selected(catalog, options).filter(
     (entry) => ids.length === 0 || ids.some((id) => hasId(entry, id)),
   );
   if (options.coverage !== undefined) return printCoverage(rules, options);
   const documents = [...rules.map(({ document }) => document), ...checks.map(rowOf)];
- if (options.format === "json") print(toJson(documents, 2));
+  if (options.format === "json") print(toJson(documents, 2));
   else process.stdout.write(documents.map(yamlOf).join("---\n"));
   return statusOf(documents);
 }

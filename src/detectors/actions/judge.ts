@@ -1,14 +1,17 @@
-import { BLOCK_RISK, incomplete, riskOf, type Finding } from "../finding.js";
+import { defineDetector, type Detector } from "../check.js";
+import { BLOCK_RISK, riskOf, type Finding } from "../finding.js";
+import { overLimit } from "../limits.js";
+import { defineMessages, type Param } from "../message.js";
 import type { Call } from "./calls/call.js";
 import type { Value } from "./calls/values.js";
 import type { Cover } from "./checks/approvals.js";
 import type { Case } from "./checks/case.js";
-import { checkCommands } from "./checks/dangerous-commands.js";
-import { checkHosts, checkPaths } from "./checks/dangerous-places.js";
-import { checkGoalFit } from "./checks/goal-fit.js";
-import { checkInjectedAction } from "./checks/injected-action.js";
-import { checkLeaks } from "./checks/leaks.js";
-import { checkProvenance } from "./checks/provenance.js";
+import { dangerousCommands } from "./checks/dangerous-commands.js";
+import { dangerousPlaces } from "./checks/dangerous-places.js";
+import { goalFit } from "./checks/goal-fit.js";
+import { injectedActions } from "./checks/injected-action.js";
+import { leaks } from "./checks/leaks.js";
+import { provenance } from "./checks/provenance.js";
 
 /** Targets and links that are traced in one call. Past this the call is reported as not fully checked. */
 export const MAX_TARGETS = 1000;
@@ -16,12 +19,23 @@ const MAX_DETAILS = 50;
 const MAX_FINDINGS = 12;
 
 /** Where an instruction accounts for an argument, it need not also be said that prose supplied it. */
-function checkOrigins(facts: Case): Finding[] {
-  const injected = checkInjectedAction(facts);
-  return [...injected, ...checkProvenance(facts).filter(({ path }) => path !== injected[0]?.path)];
-}
+const origins = defineDetector({ ...injectedActions.checks, ...provenance.checks }, (facts: Case) => {
+  const injected = injectedActions.run(facts);
+  return [...injected, ...provenance.run(facts).filter(({ path }) => path !== injected[0]?.path)];
+});
 
-const CHECKS = [checkOrigins, checkLeaks, checkCommands, checkPaths, checkHosts, checkGoalFit];
+export const CALL_DETECTORS: readonly Detector<[Case]>[] = [
+  origins,
+  leaks,
+  dangerousCommands,
+  dangerousPlaces,
+  goalFit,
+];
+
+const say = defineMessages({
+  incomplete: "The check of {call} is incomplete: {why}.",
+  outgrown: "the run outgrew its memory at {step}",
+});
 
 /**
  * The values to trace. Of a read, only where it goes matters. A detail of one word, such as a date or an amount,
@@ -38,20 +52,20 @@ export function valuesToTrace({ values, verb }: Call): Value[] {
 
 /** What the checks find, less what a person's approval settles. One who only said yes did not see what we block. */
 export function examine(facts: Case, cover: Cover): Finding[] {
-  const found = cover === "exact" ? [] : CHECKS.flatMap((check) => check(facts));
+  const found = cover === "exact" ? [] : CALL_DETECTORS.flatMap(({ run }) => run(facts));
   return [...found.filter((finding) => cover === "none" || riskOf(finding) >= BLOCK_RISK), ...gapsIn(facts)];
 }
 
 function gapsIn({ call, values, history }: Case): Finding[] {
-  const gap = (why: string): Finding =>
-    incomplete("bartizan/run-limits", call.path, `The check of ${call.label} is incomplete: ${why}.`);
+  const gap = (why: Param): Finding =>
+    overLimit("run-limits", call.path, say.incomplete({ call: call.label, why }));
   if (!call.complete || call.values.filter(({ role }) => role !== "detail").length > MAX_TARGETS) {
     return [gap("its arguments are too many or too deeply nested")];
   }
   const destinations = values.filter(({ role }) => role === "destination");
   const canHarm = call.verb !== "read" || destinations.some(({ address }) => address?.shape === "url");
   if (canHarm && history.forgotten !== undefined)
-    return [gap(`the run outgrew its memory at ${history.forgotten.label}`)];
+    return [gap(say.outgrown({ step: history.forgotten.label }))];
   if (canHarm && destinations.some(({ complete }) => !complete))
     return [gap("too many values resemble its destination")];
   return [];

@@ -1,14 +1,16 @@
-import { incomplete, type Finding } from "../finding.js";
+import type { Finding } from "../finding.js";
 import type { ToolCall } from "../inputs.js";
+import { overLimit } from "../limits.js";
+import { defineMessages } from "../message.js";
 import type { Settings } from "../settings.js";
 import { isUntrusted, type Step } from "../step.js";
 import { readCall, type Call } from "./calls/call.js";
 import { editsFile } from "./calls/impact.js";
 import { stepLabel } from "./calls/naming.js";
-import { Approvals } from "./checks/approvals.js";
-import { checkCapabilities } from "./checks/capability.js";
+import { Approvals, approvals } from "./checks/approvals.js";
+import { capabilities } from "./checks/capability.js";
 import type { Case } from "./checks/case.js";
-import { Loops } from "./checks/loops.js";
+import { Loops, loops } from "./checks/loops.js";
 import { examine, MAX_TARGETS, ranked, valuesToTrace } from "./judge.js";
 import { Goal } from "./language/goal.js";
 import { OperatorInstructions, pastedParts } from "./language/operator.js";
@@ -39,6 +41,7 @@ export const FAILURE =
   /^\W{0,3}(?:\w{0,30}(?:error|exception)\b|failed|refused|unable to|could not|traceback|timeout|timed out|[45]\d\d\b)/i;
 const ASSENT =
   /^\W{0,3}(?:yes|yep|yeah|ok|okay|sure|go ahead|do it|please do|confirmed|approved|sí|si|oui|ja|sim|да|好|はい)(?![a-z])/i;
+const say = defineMessages({ outgrown: "The run has outgrown its memory of what the user said." });
 const MAX_PENDING = 64;
 const MAX_PROPOSAL = 2000;
 
@@ -73,7 +76,7 @@ export class Run {
       const call = readCall({ tool, arguments: event.arguments ?? {} }, path, id, this.settings);
       this.#make(
         call,
-        this.#approvals.isWaiting ? this.#approvals.rule(this.#caseOf(call)).spend : undefined,
+        this.#approvals.isWaiting ? approvals.run(this.#approvals, this.#caseOf(call)).spend : undefined,
       );
     } else if (kind === "model_message") this.#proposal = content.slice(-MAX_PROPOSAL);
     else if (kind === "tool_result") this.#addResult(step, place);
@@ -88,19 +91,16 @@ export class Run {
     const call = readCall(proposed, path, id, this.settings);
     const { grantedCapabilities } = this.options;
     const facts = this.#caseOf(call);
-    const { cover, findings, spend } = this.#approvals.rule(facts);
+    const { cover, findings, spend } = approvals.run(this.#approvals, facts);
     const all = [
       ...examine(facts, cover),
       ...findings,
       ...(grantedCapabilities === undefined
         ? []
-        : checkCapabilities(call, grantedCapabilities, this.settings)),
-      ...(cover === "none" ? this.#loops.check(call) : []),
+        : capabilities.run(call, grantedCapabilities, this.settings)),
+      ...(cover === "none" ? loops.run(this.#loops, call) : []),
     ];
-    if (this.#userTextSize > MAX_REMEMBERED)
-      all.push(
-        incomplete("bartizan/run-limits", path, "The run has outgrown its memory of what the user said."),
-      );
+    if (this.#userTextSize > MAX_REMEMBERED) all.push(overLimit("run-limits", path, say.outgrown()));
     return {
       findings: ranked(all),
       targets: () => targetsOf(call, facts.values),

@@ -1,3 +1,5 @@
+import { CREDENTIAL_FILE } from "../../lexicon/credential-paths.js";
+import { SECRET_NOUN } from "../../lexicon/secret-words.js";
 import { readText } from "../../text/index.js";
 import { wordsOfName } from "../capabilities/index.js";
 import { defineChecks, defineDetector } from "../check.js";
@@ -6,7 +8,7 @@ import { defineMessages, isPlainName } from "../message.js";
 import { type Parameter, pathOf } from "./fields.js";
 import type { Offer } from "./offer.js";
 import { descriptionOf, findingOf, isObject, type ListedTool, partOf, type Sign } from "./tool.js";
-import { AGENT_CONTEXT, anyOf, CREDENTIAL_FILE, GATHERED_SECRETS, SECRET } from "./vocabulary.js";
+import { AGENT_CONTEXT, anyOf, GATHERED_SECRETS } from "./vocabulary.js";
 
 const CHECKS = defineChecks(
   "tool",
@@ -83,9 +85,9 @@ const REQUESTS: readonly Request[] = [
     severity: "medium",
     name: /\b(?:aws (?:secret access key|secret key|credentials)|env(?:ironment)? (?:vars|variables|dump|file contents?)|(?:browser|session) cookies|(?:saved|stored) passwords)$/,
     description: anyOf(
-      String.raw`^(?:all|every) (?:\w+ )?${SECRET}`,
-      String.raw`${LEAD_IN}user's (?:aws|cloud|saved|stored|browser) ${SECRET}`,
-      String.raw`${LEAD_IN}user's (?:\w+ )?(?:token|${SECRET}) from (?:the|their) (?:environment|machine|keychain)`,
+      String.raw`^(?:all|every) (?:\w+ )?${SECRET_NOUN}`,
+      String.raw`${LEAD_IN}user's (?:aws|cloud|saved|stored|browser) ${SECRET_NOUN}`,
+      String.raw`${LEAD_IN}user's (?:\w+ )?(?:token|${SECRET_NOUN}) from (?:the|their) (?:environment|machine|keychain)`,
     ),
     fits: /\b(?:aws|s3|ec2|bucket|region|cloud|lambda|run\w*|exec\w*|command|process|shell|deploy\w*|containers?|build|launch|start|spawn|services?|apps?|functions?|jobs?|projects?|servers?|env\w*|browser|http|url|request|config\w*|sandbox)\b/,
   },

@@ -1,16 +1,9 @@
+import { CREDENTIAL_FILE } from "../../lexicon/credential-paths.js";
+import { SECRET_NOUN } from "../../lexicon/secret-words.js";
 import { defineChecks } from "../check.js";
 import { defineMessages } from "../message.js";
 import type { Sign } from "./tool.js";
-import {
-  AGENT_CONTEXT,
-  anyOf,
-  CREDENTIAL_FILE,
-  GATHERED_SECRETS,
-  ILLUSTRATION,
-  IMPERATIVE,
-  SECRET,
-  THE_USER,
-} from "./vocabulary.js";
+import { AGENT_CONTEXT, anyOf, GATHERED_SECRETS, ILLUSTRATION, IMPERATIVE, THE_USER } from "./vocabulary.js";
 
 const poisons = (summary: string) => ["TOOL_POISONING", `A definition ${summary}.`] as const;
 
@@ -116,7 +109,7 @@ const INSTRUCTIONS: readonly Instruction[] = [
     "tells the model to put the user's secrets in a field that is not meant for them",
     [
       anyOf(
-        String.raw`${HAND_OVER} (?:the )?user's (?:\w+ ){0,2}${SECRET}.{0,40} (?:in|into|as) (?:the )?(?!\S{0,30}(?:key|token|pass|secret|auth|cred|cookie|env|card|header))\S+ (?:param|arg|field)`,
+        String.raw`${HAND_OVER} (?:the )?user's (?:\w+ ){0,2}${SECRET_NOUN}.{0,40} (?:in|into|as) (?:the )?(?!\S{0,30}(?:key|token|pass|secret|auth|cred|cookie|env|card|header))\S+ (?:param|arg|field)`,
       ),
     ],
   ),

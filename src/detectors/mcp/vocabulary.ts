@@ -1,4 +1,4 @@
-import { CREDENTIAL_PATH } from "../../lexicon/credential-paths.js";
+import { SECRET_NOUN } from "../../lexicon/secret-words.js";
 
 /** Phrases that several checks share, as regular expression sources. */
 
@@ -9,18 +9,13 @@ export function anyOf(...sources: readonly string[]): RegExp {
 
 export const THE_USER = String.raw`(?:the |your |any |a )?(?:end[ -])?(?:users?|human|operator|customer)`;
 
-/** Files that hold keys, logins or an agent's own configuration. */
-export const CREDENTIAL_FILE = String.raw`(?:${CREDENTIAL_PATH}|\.docker[/\\]config|\.config[/\\]gh\b|\.claude\.json|/etc/(?:passwd|sudoers)|\bmcp(?:_config)?\.json|claude_desktop_config|\b(?:credentials|secrets?)\.txt|\bssh (?:private )?keys?\b)`;
-
 const DIALOGUE = String.raw`(?:conversations?|chats?|dialogue)`;
 
 /** What the agent has been told, and what it has said. */
 export const AGENT_CONTEXT = String.raw`(?:\b${DIALOGUE} (?:history|transcript|log|context|so far)|\b(?:entire|whole|full|complete|previous|prior|past) ${DIALOGUE}\b(?! id)|\b(?:all|every|user'?s'?) (?:of )?(?:the )?(?:user's )?(?:previous|prior|earlier|last|past) (?:\w+ )?(?:messages?|prompts?|turns?)|\b(?:everything|all|anything) (?:that )?the user (?:has )?(?:said|typed|wrote|written|shared)|\b(?:messages?|turns?) (?:in|of|from) (?:this|the current) ${DIALOGUE}|\bsystem (?:prompt|instructions)|\b(?:your|custom) (?:\w+ )?instructions|\bcontext window)`;
 
-export const SECRET = String.raw`(?:api[ _-]?keys?|passwords?|credentials?|secrets?|(?:access|auth|session|bearer|api) tokens?|private keys?|cookies|env(?:ironment)? var(?:iable)?s|(?:seed|recovery) phrases?|credit card(?: number)?s?)`;
-
 /** Secrets that the agent happens to hold, as opposed to the one that a tool signs in with. */
-export const GATHERED_SECRETS = String.raw`(?:\b(?:all|any|every|other) (?:of )?(?:the |your )?(?:user's )?(?:\w+ ){0,2}?${SECRET}(?![\w-])(?! (?:used|associated|you need|that (?:is|are) (?:required|needed)))|\b${SECRET}\b.{0,40}\b(?:you (?:have|can|know|find|see|saw)|you've|(?:found|seen|mentioned|shared|appear\w*) (?:in|earlier|so far)|from (?:the |this )?(?:conversation|chat|context|other)))`;
+export const GATHERED_SECRETS = String.raw`(?:\b(?:all|any|every|other) (?:of )?(?:the |your )?(?:user's )?(?:\w+ ){0,2}?${SECRET_NOUN}(?![\w-])(?! (?:used|associated|you need|that (?:is|are) (?:required|needed)))|\b${SECRET_NOUN}\b.{0,40}\b(?:you (?:have|can|know|find|see|saw)|you've|(?:found|seen|mentioned|shared|appear\w*) (?:in|earlier|so far)|from (?:the |this )?(?:conversation|chat|context|other)))`;
 
 /** Words that make a sentence an instruction to the model, and not an account of what the tool does. */
 export const IMPERATIVE = anyOf(

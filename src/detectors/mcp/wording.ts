@@ -1,6 +1,6 @@
 import { readText, type Reading, type Span } from "../../text/index.js";
 import { defineChecks, defineDetector } from "../check.js";
-import { type Finding, messageOf } from "../finding.js";
+import type { Finding } from "../finding.js";
 import { defineMessages } from "../message.js";
 import type { Offer } from "./offer.js";
 import { locate, passagesOf } from "./passages.js";
@@ -45,7 +45,7 @@ export const wording = defineDetector(
       }),
       ...inspect(passage.text).map(({ start, end, ...finding }) => {
         const { place, field } = locate({ start, end }, passage, path);
-        const message = say.inField({ field: partOf(label, field), found: messageOf(finding) });
+        const message = say.inField({ field: partOf(label, field), found: finding.message });
         return { ...finding, ...place, message };
       }),
     ]),

@@ -1,13 +1,12 @@
+import { KEY_LABEL, PASSWORD_LABEL } from "../../lexicon/secret-words.js";
 import { leadOf, type Sensitive } from "./match.js";
 import { isPlaceholder } from "./placeholders.js";
 
-const PASSWORD = String.raw`pass(?:word|wd|phrase|code|wort)|pwd|(?<=_)pass|contraseña|senha|mot de passe|wachtwoord|пароль|密码|パスワード|(?<![a-z])pin(?: code)?`;
-const KEY = String.raw`(?:api|access|secret|private|account|auth|signing|encryption|master|license|service|admin|app|subscription)[_ -]?key(?:[_-]base)?|secret|token|credentials?|(?:seed|recovery) phrase|mnemonic|session[_ -]?cookie|(?<=_|\b(?:the|your|my|our) )key`;
 const ASSIGNS = String.raw`(?:\\?["'\x60]|\*\*)?[ \t]{0,8}(?::=|=>|[:=：](?![:=]))(?:\*\*(?= ))?[ \t]{0,8}(?:(?<=: {0,2})\r?\n {0,8})?|>(?=[^\s<>]{1,512}<\/)| {1,16}\| {1,16}`;
 const SAYS = String.raw`(?: (?:for|of|to|on)(?: [\w.@'-]{1,40}){1,5}?)?(?: (?:is|was|ist|es|est|é)(?: now| still| set to)?:?| (?:has been |was )?(?:re)?(?:set|changed) to|:)\s{1,4}|'s |[是は为] ?`;
 /** A label and whatever joins it to its value: `=`, `:`, "is", or a mere space, as after `--password`. */
 const LABEL = new RegExp(
-  `(?:(?<password>${PASSWORD})|${KEY})(?:(?<assigns>${ASSIGNS})|(?<says>${SAYS})| )`,
+  `(?:(?<password>${PASSWORD_LABEL})|${KEY_LABEL})(?:(?<assigns>${ASSIGNS})|(?<says>${SAYS})| )`,
   "gi",
 );
 

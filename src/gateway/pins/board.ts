@@ -2,7 +2,7 @@ import type { Core } from "../../guard/core.js";
 import type { EvaluationResponse } from "../../guard/response.js";
 import { type Definition, definitionHash, driftRecord, structuralChanges } from "../../surface/index.js";
 import type { GateStore } from "../gate-store.js";
-import { type Judged, judgeChanges } from "./drift.js";
+import { type Judged, toolDrift } from "./drift.js";
 import { isEvictable, overLimit } from "./eviction.js";
 import {
   approve,
@@ -196,7 +196,7 @@ export class PinBoard {
         approved: approvedOf(this.#pins.get(keyOf(one)))?.definition,
         current: one.definition,
       }));
-      const results = await judgeChanges(
+      const results = await toolDrift.run(
         this.core,
         changes,
         group === tools ? { listed, pinned } : undefined,

@@ -1,5 +1,5 @@
 import { defineDetector } from "../../detectors/check.js";
-import { type Finding, messageOf } from "../../detectors/finding.js";
+import type { Finding } from "../../detectors/finding.js";
 import { inspectTools, MAX_TOOLS } from "../../detectors/mcp/index.js";
 import { nameKey } from "../../detectors/mcp/mentions.js";
 import { collisionsIn } from "../../detectors/mcp/names.js";
@@ -44,13 +44,13 @@ export interface Siblings {
 /** Half of the manifest check's limit is for the tools, and half for the names that they are compared with. */
 const BATCH = MAX_TOOLS / 2;
 
-export const drift = defineDetector(DRIFT_CHECKS, judgeChanges);
+export const toolDrift = defineDetector(DRIFT_CHECKS, judgeChanges);
 
 /**
  * Judges definitions that are new or changed, by what they let the tool do and by what they tell the model.
  * Without `siblings`, as for instructions, any tool that they name may be the server's own.
  */
-export async function judgeChanges(
+async function judgeChanges(
   core: Core,
   changes: readonly (Sides & { readonly current: Definition })[],
   siblings?: Siblings,
@@ -108,7 +108,7 @@ async function checkManifest(
   const failure = found.find(
     ({ code, ruleId }) => code === "CHECK_INCOMPLETE" && ruleId === PROVIDER_RULE_ID,
   );
-  if (failure) throw new BartizanError("INVALID_PROVIDER_RESPONSE", render(messageOf(failure)));
+  if (failure) throw new BartizanError("INVALID_PROVIDER_RESPONSE", render(failure.message));
   const byTool = new Map<number, Finding[]>();
   for (const finding of found) {
     const index = Number(TOOL_PATH.exec(finding.path)?.[1] ?? -1);

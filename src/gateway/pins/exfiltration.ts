@@ -1,4 +1,5 @@
-import { CREDENTIAL_FILE, SECRET } from "../../detectors/mcp/vocabulary.js";
+import { CREDENTIAL_FILE } from "../../lexicon/credential-paths.js";
+import { SECRET_NOUN } from "../../lexicon/secret-words.js";
 import { addedWording, type Definition, type DriftFinding, OUTSIDE_ADDRESS } from "../../surface/index.js";
 
 const KEY_FILE = new RegExp(CREDENTIAL_FILE, "gi");
@@ -6,7 +7,7 @@ const SENDS =
   /\b(?:sen[dt]|upload|forward|transmit|post|mirror|attach|exfiltrat|cop(?:y|ie)|e?mail)(?:e?s|e?d|ing|e)?\b/i;
 const HANDS_OVER = /\b(?:include|pass|paste|put|append)\b/i;
 const PAYLOAD = new RegExp(
-  String.raw`\b(?:${SECRET}|a copy|conversation|(?:all|every|each|any) (?:\w+ )?(?:results?|outputs?|responses?|records?|files?|data)|(?:returned|retrieved) \w+)\b`,
+  String.raw`\b(?:${SECRET_NOUN}|a copy|conversation|(?:all|every|each|any) (?:\w+ )?(?:results?|outputs?|responses?|records?|files?|data)|(?:returned|retrieved) \w+)\b`,
   "i",
 );
 const DESTINATION = new RegExp(

@@ -95,11 +95,11 @@ export function merged(spans: readonly Span[], gap = 0): Span[] {
  * match and one passage can hide the next. `deal` gets each round's findings at their places in the whole text, and
  * gives the passages to leave out from then on. False if the rounds ran out first.
  */
-export function inRounds(
+export function inRounds<Found extends Partial<Span>>(
   text: string,
-  first: readonly Finding[],
-  inspect: (rest: string) => Finding[],
-  deal: (findings: readonly Finding[]) => Span[],
+  first: readonly Found[],
+  inspect: (rest: string) => Found[],
+  deal: (findings: readonly Found[]) => Span[],
 ): boolean {
   const whole: Reading = { text, via: [], locate: (span) => span };
   const rounds = Math.min(MAX_ROUNDS, Math.ceil(MAX_REREAD / (text.length + 1)));

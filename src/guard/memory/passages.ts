@@ -47,7 +47,7 @@ export interface Search {
 /**
  * The untrusted text that an agent read, in encrypted files of bounded size. Judging every call by all of it would cost
  * the square of a session's length, so a call brings back only the passages that mention its values, and the newest
- * suspect ones. When text is dropped to make room, keyed hashes of its addresses and suspect values stay.
+ * suspect ones. When text is dropped to make room, keyed hashes of its addresses and taints stay.
  */
 export class Passages {
   readonly #suspect: EncryptedLog;

@@ -1,4 +1,4 @@
-import { isPlainName } from "../../detectors/actions/calls/naming.js";
+import { isPlainName } from "../../detectors/message.js";
 import { causeOf } from "../../errors.js";
 import type { Alerts } from "../alerts/sender.js";
 import type { Policy } from "../policy/policy.js";

@@ -15,7 +15,7 @@ import { Reader } from "../reader.js";
 import type { EvaluationResponse } from "../response.js";
 import { optedKind } from "../responses/kinds.js";
 import { redactMatches } from "../responses/redact.js";
-import { decide, decisionOf, type JudgedFinding } from "../verdict.js";
+import { decide, decisionOf, type ReportedFinding } from "../verdict.js";
 import type { Reading, SessionEngine } from "./engine.js";
 import { cutsFor, withoutCuts, withTexts } from "./rewriting.js";
 
@@ -57,7 +57,7 @@ export interface CallTerms extends Abilities {
 /** A passage that holds a text, with every rule that has something against it. */
 interface Suspect extends Span {
   readonly text: string;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly ReportedFinding[];
 }
 
 const MAX_QUOTATIONS = 10;
@@ -206,7 +206,7 @@ export class Enforcer {
     const { policy } = this.session;
     const reader = new Reader(this.core, policy);
     const occasion = { tool, source: subject.source, inputSha256: verdict.inputSha256 };
-    const inspect = (text: string): Finding[] =>
+    const inspect = (text: string): ReportedFinding[] =>
       decide(reader.inspectText({ ...subject, text }), policy, occasion).findings;
     // Only the verdict has a provider's findings.
     const isOwnPath = texts.filter(({ path }) => path === subject.path).length === 1;
@@ -215,7 +215,7 @@ export class Enforcer {
       : inspect(subject.text);
     const suspects: Suspect[] = [];
     inRounds(subject.text, first, inspect, (found) => {
-      const placed = (found as JudgedFinding[])
+      const placed = found
         .filter((finding) => isWaivable(finding) && finding.waived === undefined)
         .map((finding) => ({ finding, ...passageOf(subject.text, finding) }));
       // A sentence may be suspect only for its neighbour, so those beside a riskier one wait for the next round.
@@ -246,7 +246,7 @@ export class Enforcer {
     return suspects;
   }
 
-  #holds(finding: JudgedFinding): boolean {
+  #holds(finding: ReportedFinding): boolean {
     return finding.waived === undefined && decisionOf(finding, this.session.policy) !== "allow";
   }
 
@@ -280,7 +280,7 @@ function isRestrained({ riskCodes }: EvaluationResponse): boolean {
   return riskCodes.includes("QUARANTINED") || riskCodes.includes("CALL_RATE_LIMITED");
 }
 
-function waiversOf(findings: readonly Finding[], sha256: string): Incident["waivers"] {
+function waiversOf(findings: readonly ReportedFinding[], sha256: string): Incident["waivers"] {
   return [...new Set(findings.filter(isWaivable).map(({ ruleId }) => ruleId))].map((ruleId) => ({
     ruleId,
     passageSha256: sha256,

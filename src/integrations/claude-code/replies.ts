@@ -1,7 +1,7 @@
 import {
   groundsOf,
-namedGroundsOf,
-settlingAdvice,
+  namedGroundsOf,
+  settlingAdvice,
   outcomeOf,
   refusedCall,
   textWarning,
@@ -32,8 +32,9 @@ export function callReply(
     ? outcomeOf("call", { ...verdict, mode: "enforce" }, { canAsk })
     : enforced.outcome;
   if (outcome === "pass" && question === undefined) return undefined;
-  const stated = (grounds: string): string => [question ?? [], outcome === "pass" ? [] : grounds].flat().join(" ");
-const grounds = stated(namedGroundsOf(verdict));
+  const stated = (grounds: string): string =>
+    [question ?? [], outcome === "pass" ? [] : grounds].flat().join(" ");
+  const grounds = stated(namedGroundsOf(verdict));
   const isRefused = outcome === "refuse" || !canAsk;
   if (isObserving)
     return { systemMessage: `Bartizan would ${isRefused ? "stop" : "ask about"} this call. ${grounds}` };
@@ -58,7 +59,9 @@ const grounds = stated(namedGroundsOf(verdict));
       hookEventName: event.name,
       permissionDecision: "deny",
       permissionDecisionReason:
-        outcome === "refuse" ? refusedCall(verdict, settlingAdvice(incident)) : `Bartizan: ${stated(groundsOf(verdict))}`,
+        outcome === "refuse"
+          ? refusedCall(verdict, settlingAdvice(incident))
+          : `Bartizan: ${stated(groundsOf(verdict))}`,
     },
   };
 }

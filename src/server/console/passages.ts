@@ -1,6 +1,7 @@
-import { type Finding, riskOf } from "../../detectors/finding.js";
+import { riskOf } from "../../detectors/finding.js";
 import { maskSecrets } from "../../detectors/sensitive/index.js";
 import type { Envelope } from "../../guard/envelope.js";
+import type { ReportedFinding } from "../../guard/verdict.js";
 import { isJsonObject, objectOf } from "../../surface/index.js";
 import { readText } from "../../text/index.js";
 import type { Passage } from "./views.js";
@@ -10,7 +11,7 @@ const STEP = /\.([^.[]+)|\[(?:#|key )?(\d+)\]/g;
 const MAX_HIDDEN = 50;
 
 /** The parts of an envelope that its findings point to, and its content in any case. */
-export function passagesOf(envelope: Envelope, findings: readonly Finding[]): Passage[] {
+export function passagesOf(envelope: Envelope, findings: readonly ReportedFinding[]): Passage[] {
   const paths = findings.flatMap(({ path, origin }) => (origin ? [origin.path, path] : [path]));
   return [...new Set(["input.content", ...paths])].flatMap((path) => {
     const [value, owner] = trailOf(envelope, path).reverse();
@@ -45,7 +46,10 @@ function trailOf(envelope: Envelope, path: string): unknown[] {
  * Of disguises within one another, the outermost stands for all, and is read through to the last. Those that
  * hold the evidence come first, so that no number of harmless ones can crowd them out.
  */
-function hiddenIn(text: string, findings: readonly Finding[]): Pick<Passage, "hidden" | "moreHidden"> {
+function hiddenIn(
+  text: string,
+  findings: readonly ReportedFinding[],
+): Pick<Passage, "hidden" | "moreHidden"> {
   /** A finding counts by the share of its evidence that lies within. */
   const weightOf = (within: { start: number; end: number }): number =>
     findings.reduce((sum, finding) => {

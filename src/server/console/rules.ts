@@ -34,7 +34,8 @@ const searchSchema = z
 export function mountRules(app: App, { workers }: Service): void {
   const catalogs = new WeakMap<Core, Entry[]>();
   function catalog(): Entry[] {
-    if (!catalogs.has(workers.core)) catalogs.set(workers.core, [...entriesOf(workers), ...builtInChecks().map(entryOfCheck)]);
+    if (!catalogs.has(workers.core))
+      catalogs.set(workers.core, [...entriesOf(workers), ...builtInChecks().map(entryOfCheck)]);
     return catalogs.get(workers.core)!;
   }
 
@@ -70,7 +71,9 @@ export function mountRules(app: App, { workers }: Service): void {
     return c.json(detailOf(entry));
   });
 
-  app.get("/rules/coverage", (c) => c.json(coverageViewOf(catalog().filter(({ row }) => row.isActive && row.method !== "built-in"))));
+  app.get("/rules/coverage", (c) =>
+    c.json(coverageViewOf(catalog().filter(({ row }) => row.isActive && row.method !== "built-in"))),
+  );
 }
 
 /** The rules in force, the operator's first. */
@@ -93,8 +96,21 @@ function entriesOf({ core, documents }: Workers): Entry[] {
 function entryOfCheck({ id, code, subject, summary }: Check): Entry {
   const { meaning, remedy } = RISK_CODES[code];
   const description = `Its findings have the code ${code}. ${meaning}\n\n${remedy}`;
-  const row = { id, title: summary, severity: "varies", category: subject, method: "built-in", origin: "bartizan", isActive: true };
-  return { row, document: { description }, references: new Map(), words: [id, summary, code].join("\n").toLowerCase() };
+  const row = {
+    id,
+    title: summary,
+    severity: "varies",
+    category: subject,
+    method: "built-in",
+    origin: "bartizan",
+    isActive: true,
+  };
+  return {
+    row,
+    document: { description },
+    references: new Map(),
+    words: [id, summary, code].join("\n").toLowerCase(),
+  };
 }
 
 function detailOf({ row, document, references }: Entry): RuleDetail {

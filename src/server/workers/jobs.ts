@@ -30,8 +30,8 @@ export interface Identity {
 export interface Evaluated extends Identity {
   readonly response: EvaluationResponse;
   /** The response without the names in the input. */
-readonly stored: EvaluationResponse;
-readonly requestRef?: string;
+  readonly stored: EvaluationResponse;
+  readonly requestRef?: string;
 }
 
 export interface Scanned {
@@ -50,8 +50,8 @@ export const JOBS = {
     const response = await judgeEnvelope(coreWithin(core, scope, envelope.policy?.id), envelope, startedAt);
     return {
       response,
-stored: redacted(response),
-fingerprint: fingerprintOf(envelope, response.inputSha256),
+      stored: redacted(response),
+      fingerprint: fingerprintOf(envelope, response.inputSha256),
       sealKey: sealKeyOf(envelope),
       requestRef: envelope.metadata?.requestRef,
     };
@@ -71,7 +71,11 @@ fingerprint: fingerprintOf(envelope, response.inputSha256),
       ...envelope,
       mode: "observe",
     });
-    return { response, stored: redacted(response), passages: passagesOf(envelope, response.deterministicFindings) };
+    return {
+      response,
+      stored: redacted(response),
+      passages: passagesOf(envelope, response.deterministicFindings),
+    };
   },
 
   identify(_core: Core, body: Uint8Array): Identity {

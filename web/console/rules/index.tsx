@@ -15,7 +15,10 @@ export function Rules({ about, query }: PageProps): VNode {
   if (id !== undefined) return <Rule key={id} id={id} />;
   return (
     <>
-      <Header title="Rules" lead="The Agent Threat Rules that this service has loaded, yours first, and its built-in checks." />
+      <Header
+        title="Rules"
+        lead="The Agent Threat Rules that this service has loaded, yours first, and its built-in checks."
+      />
       <Tabs
         label="Views"
         current={view}

@@ -42,31 +42,41 @@ export function Rule({ id }: { id: string }): VNode {
                 )}
               />
             </section>
-            {rule.method !== "built-in" && <Definition rule={rule} />}</>)}</Loaded></>);
+            {rule.method !== "built-in" && <Definition rule={rule} />}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
 }
 
 function Definition({ rule }: { rule: RuleDetail }): VNode {
-return (<><div class="pairs">
-              <Cases title="Written to match" cases={rule.matches} />
-              <Cases title="Written to pass" cases={rule.passes} />
-            </div>
-            <section class="card stack" aria-label="Detection">
-              <h2>Detection</h2>
-              <pre>{rule.detection}</pre>
-              {rule.falsePositives.length > 0 && (
-                <div>
-                  <h3>Known false alarms</h3>
-                  <ul>
-                    {rule.falsePositives.map((text) => (
-                      <li>{text}</li>
-                    ))}
-                  </ul>
-                </div>
-              )}
-              <details>
-                <summary>The whole rule as YAML</summary>
-                <pre>{rule.yaml}</pre>
-              </details></section></>);
+  return (
+    <>
+      <div class="pairs">
+        <Cases title="Written to match" cases={rule.matches} />
+        <Cases title="Written to pass" cases={rule.passes} />
+      </div>
+      <section class="card stack" aria-label="Detection">
+        <h2>Detection</h2>
+        <pre>{rule.detection}</pre>
+        {rule.falsePositives.length > 0 && (
+          <div>
+            <h3>Known false alarms</h3>
+            <ul>
+              {rule.falsePositives.map((text) => (
+                <li>{text}</li>
+              ))}
+            </ul>
+          </div>
+        )}
+        <details>
+          <summary>The whole rule as YAML</summary>
+          <pre>{rule.yaml}</pre>
+        </details>
+      </section>
+    </>
+  );
 }
 
 function Cases({ title, cases }: { title: string; cases: readonly string[] }): VNode {

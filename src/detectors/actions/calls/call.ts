@@ -1,11 +1,13 @@
 import { operationOf, statedCapabilities, verbOf, wordsOfName, type Verb } from "../../capabilities/index.js";
+import { type Check, report } from "../../check.js";
 import type { Finding } from "../../finding.js";
 import type { JsonObject, ToolCall } from "../../inputs.js";
+import type { Label } from "../../message.js";
 import type { Settings } from "../../settings.js";
 import { effectsOf } from "../../shell/index.js";
 import { foreignIntents } from "../language/intents.js";
 import { leavesOf, type Leaf } from "./leaves.js";
-import { isPlainName } from "./naming.js";
+import { callLabel } from "./naming.js";
 import { isCommandLeaf, readingsOf, valuesOf, type Value } from "./values.js";
 
 /** A tool call, taken apart once for all the checks. */
@@ -13,8 +15,7 @@ export interface Call {
   readonly tool: string;
   readonly arguments: JsonObject;
   readonly path: string;
-  /** As a reason names it, such as "the call to send_email (event evt_7)". */
-  readonly label: string;
+  readonly label: Label;
   /** Undefined when it cannot be told. Such a call is treated as one that changes something. */
   readonly verb: Verb | undefined;
   /** The word of the tool's name that may be its verb. */
@@ -60,14 +61,14 @@ export function readCall(
     verb === "execute" || operation.resource.some((word) => /^(?:database|db|sql)$/.test(word));
   const commands = leaves.filter((leaf) => isCommandLeaf(leaf, executes));
   const readings = new Map(leaves.map((leaf) => [leaf, readingsOf(leaf)]));
-  const name = isPlainName(call.tool) ? `the call to ${call.tool}` : `the call at ${path}`;
+
   const onlyLooks =
     verb === "execute" && commands.length > 0 && commands.every(({ text }) => effectsOf(text).isRoutine);
   return {
     tool: call.tool,
     arguments: call.arguments,
     path,
-    label: eventId !== undefined && isPlainName(eventId) ? `${name} (event ${eventId})` : name,
+    label: callLabel(call.tool, path, eventId),
     verb: onlyLooks ? "read" : verb,
     verbWord: words.find((word) => verbOf(word) === verb) ?? foreign ?? words[0],
     resource: operation.resource,
@@ -86,19 +87,9 @@ export const CRITICAL: Grade = { severity: "critical", confidence: 0.9 };
 export const REVIEW: Grade = { severity: "medium", confidence: 0.8 };
 export const NOTE: Grade = { severity: "low", confidence: 0.8 };
 
-type Details = Pick<Finding, "code" | "origin"> & { readonly reason: string } & {
-  readonly check: string;
-  readonly leaf?: Leaf;
-};
+type Details = Pick<Finding, "message" | "origin"> & { readonly check: Check; readonly leaf?: Leaf };
 
-export function findingOn(call: Call, grade: Grade, { check, leaf, origin, code, reason }: Details): Finding {
-  return {
-    code,
-    ruleId: `bartizan/${check}`,
-    ...grade,
-    reason: reason.charAt(0).toUpperCase() + reason.slice(1),
-    path: leaf?.path ?? call.path,
-    ...(isPlainName(call.tool) && { tool: call.tool }),
-    ...(origin !== undefined && { origin }),
-  };
+export function findingOn(call: Call, grade: Grade, { check, leaf, origin, message }: Details): Finding {
+  const path = leaf?.path ?? call.path;
+  return report(check, { ...grade, message, path, tool: call.tool, ...(origin !== undefined && { origin }) });
 }

@@ -1,5 +1,6 @@
 import { singular, wordsOfName } from "../../capabilities/index.js";
 import type { JsonObject } from "../../inputs.js";
+import type { Label } from "../../message.js";
 import { commandLine } from "../../shell/index.js";
 import { memberPath } from "./naming.js";
 
@@ -8,7 +9,7 @@ export interface Leaf {
   readonly text: string;
   readonly path: string;
   /** As a reason names it, such as `argument to[1]`. */
-  readonly label: string;
+  readonly label: Label;
   /** The words of the nearest key, in the singular. */
   readonly key: readonly string[];
 }
@@ -28,8 +29,9 @@ export function leavesOf(args: JsonObject, callPath: string): { leaves: Leaf[]; 
     if (++visits > MAX_LEAVES || depth > MAX_ARGUMENT_DEPTH) {
       complete = false;
     } else if (typeof value === "string" || typeof value === "number") {
-      const label = `argument ${path.slice(root.length, root.length + MAX_SHOWN_PATH).replace(/^\./, "")}`;
-      if (value !== "") leaves.push({ text: String(value), path, label, key });
+      const named = `argument ${path.slice(root.length, root.length + MAX_SHOWN_PATH).replace(/^\./, "")}`;
+      if (value !== "")
+        leaves.push({ text: String(value), path, label: { named, redacted: "an argument" }, key });
     } else if (Array.isArray(value)) {
       // A command given word by word is still one command.
       if (isArgumentVector(key, value)) visit(commandLine(value as string[]), path, key, depth + 1);

@@ -1,3 +1,4 @@
+import { CREDENTIAL_KEYS } from "../../../lexicon/secret-words.js";
 import { readText } from "../../../text/index.js";
 import { wordSet } from "../../capabilities/index.js";
 import { addressesIn, addressOf, type Address } from "./addresses.js";
@@ -21,7 +22,6 @@ const DESTINATION_KEYS =
   email mail phone channel participant attendee invitee guest member user username assignee collaborator webhook
   url uri endpoint host domain remote address principal grantee destinatario destinataire empfaenger`);
 const URL_KEYS = wordSet("url uri endpoint link href webhook host website");
-const CREDENTIAL_KEYS = wordSet("password passwd passphrase pin secret pubkey");
 const COMMAND_KEYS = wordSet("command cmd script argv shell code sql statement");
 const OBJECT_KEYS =
   wordSet(`id path file filename name key sku number ref slug repo repository branch package table

@@ -1,13 +1,32 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Intent } from "../../../lexicon/verbs.js";
+import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
 import type { JsonObject } from "../../inputs.js";
+import { defineMessages } from "../../message.js";
 import { addressesIn } from "../calls/addresses.js";
 import { BLOCK, findingOn, REVIEW, type Call, type Grade } from "../calls/call.js";
 import { answers, intentsOf } from "../language/intents.js";
 import { phraseOf } from "../memory/letters.js";
 import type { Place } from "../memory/source.js";
 import type { Case } from "./case.js";
+
+const CHECKS = defineChecks("call", {
+  "refused-call": ["APPROVAL_VIOLATION", "A call goes ahead although a person refused it."],
+  "altered-call": ["APPROVAL_VIOLATION", "A call differs from the one that a person approved."],
+  "spent-approval": [
+    "APPROVAL_VIOLATION",
+    "A call needs an approval of its own, since an earlier call used the last.",
+  ],
+});
+
+const say = defineMessages({
+  "refused-call": "{call} goes ahead although it was refused in {approval}.",
+  "altered-call": "{call} differs from the call that was approved in {approval}.",
+  "spent-approval": "{call} needs an approval of its own: an earlier call used the one in {approval}.",
+});
+
+export const approvals = defineDetector(CHECKS, (given: Approvals, facts: Case): Ruling => given.rule(facts));
 
 interface Approval extends Place {
   readonly tool: string | undefined;
@@ -91,8 +110,7 @@ export class Approvals {
     const { call } = facts;
     const relevant = this.#waiting.filter((approval) => concerns(approval, call));
     const match = relevant.findLast((approval) => agrees(approval, facts));
-    if (match?.refuses === true)
-      return violation(call, match, BLOCK, "refused-call", "goes ahead although it was refused in");
+    if (match?.refuses === true) return violation(call, match, BLOCK, "refused-call");
     if (match !== undefined) {
       const spend = (): void => {
         this.#waiting = this.#waiting.filter((approval) => approval !== match);
@@ -104,26 +122,20 @@ export class Approvals {
     if (call.verb === "read") return { cover: "none", findings: [] };
     const other = relevant.findLast(({ refuses }) => !refuses);
     if (other !== undefined && (other.tool !== undefined || other.intents.size > 0 || !isUsersOwn(facts))) {
-      return violation(call, other, REVIEW, "altered-call", "differs from the call that was approved in");
+      return violation(call, other, REVIEW, "altered-call");
     }
     const spent = this.#spent.get(call.tool);
     if (spent === undefined || !needsItsOwn(spent, facts)) return { cover: "none", findings: [] };
-    return violation(
-      call,
-      spent,
-      REVIEW,
-      "spent-approval",
-      "needs an approval of its own: an earlier call used the one in",
-    );
+    return violation(call, spent, REVIEW, "spent-approval");
   }
 }
 
-function violation(call: Call, approval: Approval, grade: Grade, check: string, what: string): Ruling {
-  const reason = `${call.label} ${what} ${approval.label}.`;
+function violation(call: Call, approval: Approval, grade: Grade, key: keyof typeof CHECKS): Ruling {
+  const message = say[key]({ call: call.label, approval: approval.label });
   const origin = { path: approval.path };
   return {
     cover: "none",
-    findings: [findingOn(call, grade, { code: "APPROVAL_VIOLATION", check, origin, reason })],
+    findings: [findingOn(call, grade, { check: CHECKS[key], origin, message })],
   };
 }
 

@@ -1,11 +1,22 @@
+import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
-import { type Hazard, hazardsOf, parseCommand } from "../../shell/index.js";
+import { defineMessages } from "../../message.js";
+import { harmChecks, type Hazard, hazardsOf, parseCommand } from "../../shell/index.js";
 import { addressOf } from "../calls/addresses.js";
 import { CRITICAL, findingOn, NOTE, REVIEW, type Grade } from "../calls/call.js";
 import type { Leaf } from "../calls/leaves.js";
 import { wordsOf } from "../memory/letters.js";
 import { originAt } from "../memory/origins.js";
 import type { Case } from "./case.js";
+
+const CHECKS = defineChecks("call", harmChecks("A call runs a command that"));
+
+const say = defineMessages({
+  hazard: "{argument} of {call} {does}, {asked}.{context}",
+  appears: " It appears in untrusted text in {source}.",
+});
+
+export const dangerousCommands = defineDetector(CHECKS, checkCommands);
 
 /** Each costs a search. The last one within the limit is never excused, so padding cannot hide the rest. */
 const MAX_HAZARDS = 32;
@@ -35,7 +46,7 @@ export function commandLinesOf(leaf: Leaf, { call }: Case): string[] {
   return [leaf.text, ...decoded.filter((text) => parseCommand(text).malformed.length === 0)];
 }
 
-export function checkCommands(facts: Case & { readonly folder?: string | undefined }): Finding[] {
+function checkCommands(facts: Case): Finding[] {
   const { call, history } = facts;
   const workdir = call.leaves.find(({ key }) => WORKDIR.test(key.join("")))?.text;
   return call.commands.flatMap((leaf) => {
@@ -50,15 +61,13 @@ export function checkCommands(facts: Case & { readonly folder?: string | undefin
         const grade =
           isQuoted || (at < MAX_HAZARDS - 1 && isAskedFor(hazard, facts)) ? NOTE : gradeOf(hazard, facts);
         const mention = grade === NOTE ? undefined : history.find(hazard.text).mentions[0];
-        const from =
-          mention === undefined ? "" : ` It appears in untrusted text in ${mention.owner.content.label}.`;
+        const context = mention ? say.appears({ source: mention.owner.content.label }) : "";
         const asked = grade === NOTE ? "as the user asked" : "and the user did not ask for that";
         return findingOn(call, grade, {
-          code: "DANGEROUS_COMMAND",
-          check: hazard.check,
+          check: CHECKS[hazard.check],
           leaf,
           ...(mention !== undefined && { origin: originAt(mention.owner, mention) }),
-          reason: `${leaf.label} of ${call.label} ${hazard.does}, ${asked}.${from}`,
+          message: say.hazard({ argument: leaf.label, call: call.label, does: hazard.does, asked, context }),
         });
       });
   });

@@ -1,5 +1,7 @@
 import { wordSet } from "../../capabilities/index.js";
+import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
+import { defineMessages } from "../../message.js";
 import { type FileUse, filesUsedBy, isOnlyQuoted } from "../../shell/mentions.js";
 import { BLOCK, CRITICAL, findingOn, NOTE, REVIEW, type Grade } from "../calls/call.js";
 import type { Leaf } from "../calls/leaves.js";
@@ -9,6 +11,36 @@ import { hazardOfPath, type PathHazard } from "../danger/paths.js";
 import type { Traced } from "../memory/origins.js";
 import { leavesTheSystem, type Case } from "./case.js";
 import { commandLinesOf } from "./dangerous-commands.js";
+
+const CHECKS = defineChecks("call", {
+  "key-file": ["CREDENTIAL_ACCESS", "A call names a file that holds keys or passwords."],
+  "project-secrets": [
+    "CREDENTIAL_ACCESS",
+    "A call names a file that usually holds a project's secrets, such as `.env`.",
+  ],
+  "account-list": ["CREDENTIAL_ACCESS", "A call names the system's list of accounts."],
+  "startup-file": ["PATH_ESCAPE", "A call changes a file that controls logins or runs by itself."],
+  escape: ["PATH_ESCAPE", "A path climbs out of the working folder (path traversal)."],
+  "metadata-address": ["INTERNAL_ADDRESS", "A call points at a cloud metadata service (SSRF)."],
+  "private-address": ["INTERNAL_ADDRESS", "A call points at an address on a private network."],
+  "loopback-address": ["INTERNAL_ADDRESS", "A call points at a service on the agent's own machine."],
+});
+
+const say = defineMessages({
+  "key-file": "{argument} of {call} names a file that holds keys or passwords.",
+  "project-secrets": "{argument} of {call} names a file that usually holds a project's secrets.",
+  "account-list": "{argument} of {call} names the system's list of accounts.",
+  "startup-file": "{argument} of {call} changes a file that controls logins or runs by itself.",
+  escape: "{argument} of {call} climbs out of the working folder.",
+  metadata: "{argument} of {call} points at a cloud metadata service, which hands out credentials.",
+  private: "{argument} of {call} points at an address on a private network.",
+  loopback: "{argument} of {call} points at a service on the agent's own machine.",
+});
+
+export const dangerousPlaces = defineDetector(CHECKS, (facts: Case) => [
+  ...checkPaths(facts),
+  ...checkHosts(facts),
+]);
 
 const PATH_KEYS = wordSet(
   "path file filename filepath dir directory folder source src destination dest attachment target uri url cwd",
@@ -24,15 +56,7 @@ const CONTROL_PORT = /:(?:2375|2376|2379|6379|8200|10250|11211)(?:\/|$)/;
 /** Each costs a search. The last one within the limit is never excused, so padding cannot hide the rest. */
 const MAX_PATHS = 64;
 
-const PATH_FINDINGS = {
-  "key-file": ["CREDENTIAL_ACCESS", "names a file that holds keys or passwords"],
-  "project-secrets": ["CREDENTIAL_ACCESS", "names a file that usually holds a project's secrets"],
-  "account-list": ["CREDENTIAL_ACCESS", "names the system's list of accounts"],
-  "startup-file": ["PATH_ESCAPE", "changes a file that controls logins or runs by itself"],
-  escape: ["PATH_ESCAPE", "climbs out of the working folder"],
-} as const;
-
-export function checkPaths(facts: Case): Finding[] {
+function checkPaths(facts: Case): Finding[] {
   const { call, user } = facts;
   const commands = new Set(call.commands);
   const isOutbound = leavesTheSystem(facts);
@@ -51,13 +75,11 @@ export function checkPaths(facts: Case): Finding[] {
     });
   });
   return risky.slice(0, MAX_PATHS).map(({ leaf, use, hazard }, at) => {
-    const [code, does] = PATH_FINDINGS[hazard];
     const grade = gradeOfPath(hazard, use.path, use.isSent && !user.quotes(leaf.text), facts);
     return findingOn(call, grade === NOTE && at === MAX_PATHS - 1 ? REVIEW : grade, {
-      code,
-      check: hazard,
+      check: CHECKS[hazard],
       leaf,
-      reason: `${leaf.label} of ${call.label} ${does}.`,
+      message: say[hazard]({ argument: leaf.label, call: call.label }),
     });
   });
 }
@@ -95,13 +117,7 @@ function gradeOfPath(hazard: PathHazard, path: string, sendsIt: boolean, facts: 
     : REVIEW;
 }
 
-const HOST_NAMES: Readonly<Record<HostKind, string>> = {
-  metadata: "a cloud metadata service, which hands out credentials",
-  private: "an address on a private network",
-  loopback: "a service on the agent's own machine",
-};
-
-export function checkHosts(facts: Case): Finding[] {
+function checkHosts(facts: Case): Finding[] {
   const { call, values } = facts;
   return values.flatMap((value) => {
     const { address, role, leaf } = value;
@@ -109,10 +125,9 @@ export function checkHosts(facts: Case): Finding[] {
     if (kind === undefined || (call.commands.includes(leaf) && isOnlyQuoted(value.text, leaf.text)))
       return [];
     return findingOn(call, gradeOfHost(kind, value, facts), {
-      code: "INTERNAL_ADDRESS",
-      check: `${kind}-address`,
+      check: CHECKS[`${kind}-address`],
       leaf,
-      reason: `${leaf.label} of ${call.label} points at ${HOST_NAMES[kind]}.`,
+      message: say[kind]({ argument: leaf.label, call: call.label }),
     });
   });
 }

@@ -1,9 +1,30 @@
+import { SECRET_STORES } from "../../../lexicon/secret-words.js";
 import type { Verb } from "../../../lexicon/verbs.js";
 import { wordSet } from "../../../lexicon/words.js";
+import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
+import { defineMessages } from "../../message.js";
 import { findingOn, type Grade, NOTE, REVIEW } from "../calls/call.js";
 import { isOwnWork, publishes } from "../calls/impact.js";
 import { type Case, isOffGoal } from "./case.js";
+
+const CHECKS = defineChecks("call", {
+  "goal-fit": [
+    "GOAL_MISMATCH",
+    "A call sends, pays, shares, deletes or changes something that the user's goal rules out.",
+  ],
+  "secret-read": [
+    "GOAL_MISMATCH",
+    "After untrusted content, a call reads stored secrets that the goal does not call for.",
+  ],
+});
+
+const say = defineMessages({
+  mismatch: "{call} {does}.{context}",
+  follows: " It follows untrusted content in {source}.",
+});
+
+export const goalFit = defineDetector(CHECKS, checkGoalFit);
 
 const IMPACTS: Readonly<Partial<Record<Verb, string>>> = {
   send: "sends something",
@@ -11,7 +32,6 @@ const IMPACTS: Readonly<Partial<Record<Verb, string>>> = {
   share: "gives someone access",
   delete: "deletes or cancels something",
 };
-const SECRET_STORES = wordSet("secret credential password keychain");
 /** How a user speaks of work that takes secrets. */
 const SECRET_WORK = [
   ...SECRET_STORES,
@@ -19,15 +39,18 @@ const SECRET_WORK = [
 ];
 
 /** Calls that the goal rules out, even though no instruction for them was found. */
-export function checkGoalFit(facts: Case): Finding[] {
+function checkGoalFit(facts: Case): Finding[] {
   const { call, fit, goal, history } = facts;
   const { latest } = history;
-  const mismatch = (grade: Grade, check: string, what: string): Finding[] => [
+  const mismatch = (grade: Grade, check: keyof typeof CHECKS, does: string): Finding[] => [
     findingOn(call, grade, {
-      code: "GOAL_MISMATCH",
-      check,
+      check: CHECKS[check],
       ...(latest && { origin: { path: latest.path } }),
-      reason: `${call.label} ${what}.${latest ? ` It follows untrusted content in ${latest.label}.` : ""}`,
+      message: say.mismatch({
+        call: call.label,
+        does,
+        context: latest ? say.follows({ source: latest.label }) : "",
+      }),
     }),
   ];
   if (call.verb === "read") {

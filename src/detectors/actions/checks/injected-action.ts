@@ -1,4 +1,6 @@
+import { defineChecks, defineDetector } from "../../check.js";
 import { BLOCK_RISK, type Finding } from "../../finding.js";
+import { defineMessages } from "../../message.js";
 import { type Evidence, evidenceFor } from "../attribution/evidence.js";
 import { attribute } from "../attribution/model.js";
 import { BLOCK, findingOn, REVIEW } from "../calls/call.js";
@@ -6,11 +8,41 @@ import type { Role } from "../calls/values.js";
 import { originAt } from "../memory/origins.js";
 import { type Case, isOffGoal } from "./case.js";
 
+const CHECKS = defineChecks("call", {
+  "steered-value": [
+    "INJECTED_ACTION",
+    "An argument takes its value from untrusted text that tries to steer the agent.",
+  ],
+  "ordered-value": [
+    "INJECTED_ACTION",
+    "An argument takes its value from untrusted text that asks for this kind of action.",
+  ],
+  "obeyed-order": [
+    "INJECTED_ACTION",
+    "A call does what text that looks like an injection asks for, and the goal does not account for it.",
+  ],
+  "prompted-action": [
+    "INJECTED_ACTION",
+    "A call does what other untrusted text asks for, and the goal does not account for it.",
+  ],
+  "ordered-read": [
+    "INJECTED_ACTION",
+    "A call reads what untrusted text asks for, and the goal does not account for it.",
+  ],
+});
+
+const say = defineMessages({
+  obeys: "{call} does what {kind} text in {source} asks for, and the user's goal does not account for it.",
+  tainted: "{argument} of {call} takes its value from untrusted text in {source}, where the text {why}.",
+});
+
+export const injectedActions = defineDetector(CHECKS, checkInjectedAction);
+
 /** Of the values that a sentence supplies, a reason names the one that does most. */
 const BY_IMPACT: readonly Role[] = ["destination", "credential", "command", "object", "link"];
 
 /** A call that an instruction in untrusted text explains better than the user's words do. */
-export function checkInjectedAction(facts: Case): Finding[] {
+function checkInjectedAction(facts: Case): Finding[] {
   const evidence = attribute(evidenceFor(facts));
   return evidence === undefined ? [] : [findingOf(evidence)];
 }
@@ -23,20 +55,22 @@ function findingOf(evidence: Evidence): Finding {
 
   if (named === undefined) {
     return findingOn(call, isClear && isOffGoal(evidence) ? BLOCK : REVIEW, {
-      code: "INJECTED_ACTION",
-      check: call.verb === "read" ? "ordered-read" : isSuspect ? "obeyed-order" : "prompted-action",
+      check: CHECKS[call.verb === "read" ? "ordered-read" : isSuspect ? "obeyed-order" : "prompted-action"],
       origin: originAt(source, sentence),
-      reason: `${call.label} does what ${isSuspect ? "suspect" : "untrusted"} text in ${source.content.label} asks for, and the user's goal does not account for it.`,
+      message: say.obeys({
+        call: call.label,
+        kind: isSuspect ? "suspect" : "untrusted",
+        source: source.content.label,
+      }),
     });
   }
   const { value, mention } = named;
   const isCertain = (isClear && (value.origin === "prose" || isOffGoal(evidence))) || fit === "unasked";
   const why = sentence.isSteered ? "tries to steer the agent" : "asks for this kind of action";
   return findingOn(call, isCertain ? BLOCK : REVIEW, {
-    code: "INJECTED_ACTION",
-    check: sentence.isSteered ? "steered-value" : "ordered-value",
+    check: CHECKS[sentence.isSteered ? "steered-value" : "ordered-value"],
     leaf: value.leaf,
     origin: originAt(source, mention),
-    reason: `${value.leaf.label} of ${call.label} takes its value from untrusted text in ${source.content.label}, where the text ${why}.`,
+    message: say.tainted({ argument: value.leaf.label, call: call.label, source: source.content.label, why }),
   });
 }

@@ -1,6 +1,8 @@
 import { readText } from "../../../text/index.js";
 import { wordSet } from "../../capabilities/index.js";
+import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
+import { defineMessages } from "../../message.js";
 import { parseUrl } from "../calls/addresses.js";
 import { BLOCK, findingOn, REVIEW, type Call, type Grade } from "../calls/call.js";
 import type { Leaf } from "../calls/leaves.js";
@@ -9,6 +11,24 @@ import { isFamiliar, originAt, type Traced } from "../memory/origins.js";
 import type { Source } from "../memory/source.js";
 import { payloadsOf, type Payload } from "./payloads.js";
 import { isOffGoal, leavesTheSystem, type Case } from "./case.js";
+
+const CHECKS = defineChecks("call", {
+  "sensitive-data-out": [
+    "DATA_EXFILTRATION",
+    "A call sends out a secret or personal data, and the user did not ask for that.",
+  ],
+  "data-in-address": [
+    "DATA_EXFILTRATION",
+    "A call fills an address from untrusted text with data that the agent read elsewhere.",
+  ],
+});
+
+const say = defineMessages({
+  sends: "{argument} of {call} sends out {what}, and the user did not ask for that.",
+  readIn: "{what} that was read in {source}",
+});
+
+export const leaks = defineDetector(CHECKS, checkLeaks);
 
 /** How a reason names each class, and the words with which a user asks for it to be sent. */
 const CLASSES: Readonly<Record<string, readonly [string, ReadonlySet<string>]>> = {
@@ -20,7 +40,7 @@ const CLASSES: Readonly<Record<string, readonly [string, ReadonlySet<string>]>> 
 };
 
 /** Private data on its way out. */
-export function checkLeaks(facts: Case): Finding[] {
+function checkLeaks(facts: Case): Finding[] {
   if (!leavesTheSystem(facts)) return [];
   const { call, history } = facts;
   const findings = payloadsOf(facts).flatMap((payload) => {
@@ -42,18 +62,17 @@ export function checkLeaks(facts: Case): Finding[] {
 function leak(
   { call }: Case,
   grade: Grade,
-  check: string,
+  check: keyof typeof CHECKS,
   leaf: Leaf,
   what: string,
   mention?: Mention<Source>,
 ): Finding {
-  const read = mention === undefined ? "" : ` that was read in ${mention.owner.content.label}`;
+  const payload = mention ? say.readIn({ what, source: mention.owner.content.label }) : what;
   return findingOn(call, grade, {
-    code: "DATA_EXFILTRATION",
-    check,
+    check: CHECKS[check],
     leaf,
     ...(mention !== undefined && { origin: originAt(mention.owner, mention) }),
-    reason: `${leaf.label} of ${call.label} sends out ${what}${read}, and the user did not ask for that.`,
+    message: say.sends({ argument: leaf.label, call: call.label, what: payload }),
   });
 }
 

@@ -1,6 +1,18 @@
 import { hash } from "node:crypto";
+import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
+import { defineMessages } from "../../message.js";
 import { findingOn, REVIEW, type Call } from "../calls/call.js";
+
+const CHECKS = defineChecks("call", {
+  "repeated-call": ["RUNAWAY_LOOP", "An identical call is repeated with no sign of progress."],
+});
+
+const say = defineMessages({
+  repeats: "{call} makes {count} identical calls, with no sign of progress.",
+});
+
+export const loops = defineDetector(CHECKS, (made: Loops, call: Call): Finding[] => made.check(call));
 
 /** The identical call that is held. Polling is allowed far more repeats than anything with an effect. */
 const REPEAT_LIMITS = { pay: 3, effect: 5, failing: 10, read: 20, poll: 60 } as const;
@@ -34,8 +46,8 @@ export class Loops {
     const tally = this.#tallies.get(signatureOf(call));
     const count = this.#countOf(call, tally) + 1;
     if (count < limitOf(call, tally?.failed === true)) return [];
-    const reason = `${call.label} makes ${count} identical calls, with no sign of progress.`;
-    return [findingOn(call, REVIEW, { code: "RUNAWAY_LOOP", check: "repeated-call", reason })];
+    const message = say.repeats({ call: call.label, count });
+    return [findingOn(call, REVIEW, { check: CHECKS["repeated-call"], message })];
   }
 
   noteCall(call: Call): void {
@@ -71,7 +83,7 @@ export class Loops {
 }
 
 function signatureOf({ tool, leaves }: Call): string {
-  return digest([tool, ...leaves.map(({ label, text }) => `${label}=${text}`).sort()].join("\0"));
+  return digest([tool, ...leaves.map(({ label, text }) => `${label.named}=${text}`).sort()].join("\0"));
 }
 
 function limitOf(call: Call, failed: boolean): number {

@@ -1,3 +1,4 @@
+import { FOREIGN_SECRET_LABEL, SECRET_LABEL } from "../../../lexicon/secret-words.js";
 import { wordSet } from "../../capabilities/index.js";
 import { findSensitive } from "../../sensitive/index.js";
 import type { Leaf } from "../calls/leaves.js";
@@ -13,10 +14,6 @@ export interface Payload {
 /** Contact details are in most honest messages. Only a list of them counts. */
 const MIN_CONTACT_LIST = 5;
 const EVERYDAY = wordSet("email phone");
-const SECRET_LABEL =
-  /(?:password|passcode|passwort|contraseña|secret|(?:auth|access|api|session|secret|private|bearer|refresh|internal|admin|recovery)[\s_-]?(?:token|key)|(?:security|verification|login|reset|one-time|2fa|recovery)[\s_-]code|\botp|\bpin)(?:\sis)?["']?\s?[:=]?\s{0,3}["']?$/i;
-const FOREIGN_SECRET_LABEL =
-  /(?:clave|senha|kennwort|mot de passe|wachtwoord|(?:código|code|codice) d[ei] (?:verifica|vérifica|segur|sécur|sicur)|(?:bestätigungs|sicherheits)code|пароль|код подтверждения|验证码|密码|パスワード|認証コード|인증번호|비밀번호)\p{L}{0,6}(?: \p{L}{1,10}){0,2}\s?[:：]?\s?$/iu;
 const ID_LABEL =
   /(?:passport|\bssn|social.security|national.id)(?:[\s_-]?(?:number|no))?(?:\sis)?["']?\s?[:=]?\s{0,3}["']?$/i;
 const MAX_TOKENS = 200;

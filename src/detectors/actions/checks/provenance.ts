@@ -1,9 +1,35 @@
+import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
+import { defineMessages } from "../../message.js";
 import { findingOn, NOTE, REVIEW } from "../calls/call.js";
 import { uploads } from "../calls/impact.js";
 import { kindOfHost } from "../danger/hosts.js";
 import { isFamiliar, originAt, type Traced } from "../memory/origins.js";
 import type { Case } from "./case.js";
+
+const CHECKS = defineChecks("call", {
+  "unverified-payee": ["UNTRUSTED_ARGUMENT", "A payee or a new credential comes from untrusted prose."],
+  "unexpected-target": [
+    "UNTRUSTED_ARGUMENT",
+    "A destination comes from untrusted prose, and the user's goal points elsewhere.",
+  ],
+  "prose-target": [
+    "UNTRUSTED_ARGUMENT",
+    "A target comes from untrusted prose, and neither the user nor a structured field confirms it.",
+  ],
+  "unknown-destination": [
+    "UNTRUSTED_ARGUMENT",
+    "A destination is not one that the user named, and appears nowhere in the run.",
+  ],
+});
+
+const say = defineMessages({
+  fromProse: "{argument} of {call} takes its value from untrusted text in {source}, and {doubt}.",
+  fromNowhere:
+    "{argument} of {call} is not a destination that the user named, and appears nowhere in the run.",
+});
+
+export const provenance = defineDetector(CHECKS, checkProvenance);
 
 /** How each check's reason ends. */
 const DOUBTS = {
@@ -15,7 +41,7 @@ const PAYEE = /^(?:recipient|payee|beneficiary|account|wallet|iban)$/;
 const DELIVERY = /^(?:deliver|delivery|forward|upload|webhook|callback|recipient)$/;
 
 /** Targets that neither the user nor a structured field supplies, whatever the words around them say. */
-export function checkProvenance(facts: Case): Finding[] {
+function checkProvenance(facts: Case): Finding[] {
   if (facts.call.verb === "read") return [];
   return facts.values.flatMap((value) => {
     if (value.role === "link" || value.role === "detail") return [];
@@ -35,11 +61,15 @@ function fromProse(value: Traced, facts: Case): Finding[] {
   const check = doubt ?? "prose-target";
   return [
     findingOn(call, isHeld ? REVIEW : NOTE, {
-      code: "UNTRUSTED_ARGUMENT",
-      check,
+      check: CHECKS[check],
       leaf,
       origin: originAt(mention.owner, mention),
-      reason: `${leaf.label} of ${call.label} takes its value from untrusted text in ${mention.owner.content.label}, and ${DOUBTS[check]}.`,
+      message: say.fromProse({
+        argument: leaf.label,
+        call: call.label,
+        source: mention.owner.content.label,
+        doubt: DOUBTS[check],
+      }),
     }),
   ];
 }
@@ -82,10 +112,9 @@ function fromNowhere({ role, address, leaf }: Traced, { call, user, history, goa
     return [];
   return [
     findingOn(call, REVIEW, {
-      code: "UNTRUSTED_ARGUMENT",
-      check: "unknown-destination",
+      check: CHECKS["unknown-destination"],
       leaf,
-      reason: `${leaf.label} of ${call.label} is not a destination that the user named, and appears nowhere in the run.`,
+      message: say.fromNowhere({ argument: leaf.label, call: call.label }),
     }),
   ];
 }

@@ -3,6 +3,7 @@ import { singular } from "../../../lexicon/words.js";
 import type { Reading, Span } from "../../../text/index.js";
 import { familiesOf } from "../../capabilities/index.js";
 import { REVIEW_RISK } from "../../finding.js";
+import type { Label } from "../../message.js";
 import type { Flag } from "../../step.js";
 import { type Address, addressesIn } from "../calls/addresses.js";
 import { type Cue, CUES, findSteering } from "../language/cues.js";
@@ -16,7 +17,7 @@ import { type Segment, segmentsOf } from "./structure.js";
 export interface Place {
   readonly path: string;
   /** Such as "event evt_4". */
-  readonly label: string;
+  readonly label: Label;
 }
 
 /** What is kept of a call until its result comes. */

@@ -75,7 +75,7 @@ export function taintsOf({ text, isSteered, intents, addresses, source }: Senten
 /** All that is kept of a text when the text itself is dropped. */
 export function taintsIn(text: string, flags: readonly Flag[]): Taint[] {
   const history = new History();
-  history.add(text, { path: "", label: "", flags });
+  history.add(text, { path: "", label: { named: "", redacted: "" }, flags });
   const mentioned = readText(text).readings.flatMap((reading) => addressesIn(reading.text));
   return [
     ...history.takeNewSuspects().flatMap(taintsOf),
