@@ -22,6 +22,7 @@ const SURFACE = {
       "Finding",
       "Guard",
       "GuardOptions",
+      "Redactor",
       "ScanResult",
       "Session",
       "SessionEvent",
