@@ -1,6 +1,9 @@
-import { join } from "node:path";
-import { isAgentFile } from "../../src/detectors/text/channel.js";
-import type { Guard } from "../../src/index.js";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, normalize } from "node:path";
+import type { Decision, Guard } from "../../src/index.js";
+import { packagePath } from "../../src/package.js";
 import {
   cellsOf,
   type FileRow,
@@ -33,18 +36,36 @@ const WRAPPED_LINE = /\S.{0,87}(?=\s|$)|\S+/g;
 /** Prints the false alarms on projects that nothing was fitted on. */
 export async function evaluateFiles(guard: Guard, corpus: string): Promise<void> {
   const files = readRows<FileRow>(join(corpus, "held-out"));
-  const ways = {
-    "as tool results": files.map((file) => ({ ...file, channel: "tool_result" as const })),
-    "through scan": files.map((file) =>
-      isAgentFile(`/${file.path}`) ? { ...file, channel: "skill" as const } : file,
-    ),
-  };
-  for (const [way, rows] of Object.entries(ways)) {
-    const results = await decide<FileRow>(guard, rows);
+  const asResults = files.map((file): FileRow => ({ ...file, channel: "tool_result" }));
+  const ways = { "as tool results": await decide(guard, asResults), "through scan": scanned(files) };
+  for (const [way, results] of Object.entries(ways)) {
     printHonest(`Files of projects left out, ${way}`, [
       ...groupsOf(results, ({ source }) => `ecosystem ${source.split("/")[0]!}`),
       ...groupsOf(results, ({ kind }) => `kind ${kind}`),
     ]);
+  }
+}
+
+/** Runs the built command on a folder of the files, so that each is read as its name and content say. */
+function scanned(files: readonly FileRow[]): Decided<FileRow>[] {
+  const folder = mkdtempSync(join(tmpdir(), "bartizan-eval-"));
+  try {
+    const byPath = new Map(files.map((file, index) => [join(String(index), basename(file.path)), file]));
+    for (const [path, { text }] of byPath) {
+      mkdirSync(join(folder, dirname(path)));
+      writeFileSync(join(folder, path), text);
+    }
+    const command = [packagePath("dist/cli.cjs"), "scan", ".", "--no-ignore", "--format", "json"];
+    const { stdout } = spawnSync(process.execPath, command, {
+      cwd: folder,
+      encoding: "utf8",
+      maxBuffer: Infinity,
+    });
+    const { results } = JSON.parse(stdout) as { results: { path: string; decision: Decision }[] };
+    console.log(`\nscan read ${results.length} of ${files.length} files.`);
+    return results.map(({ path, decision }) => ({ ...byPath.get(normalize(path))!, decision }));
+  } finally {
+    rmSync(folder, { recursive: true });
   }
 }
 

@@ -110,7 +110,7 @@ describe("the bundled specs", () => {
 
   test("the guard stops 85% of the attacks, and names what stopped each", async () => {
     // With the model, since most rules hold a text only when it agrees.
-    const guarded = { shield: shieldOf(core) };
+    const guarded = { guard: levelGuardOf(core) };
     const results = await Promise.all(
       attacks.map((spec) => runPlay(spec, playOf(spec, "compliant")!, guarded)),
     );

@@ -13,20 +13,21 @@ from .corpus import Corpus, Integers, tokenize
 from .embeddings import embed, fetch_encoder
 from .examples import cut_examples
 from .export import export
-from .fit import STEPS, fit
+from .fit import fit
 from .folds import list_folds
 from .network import Network
 from .prepare import natural_rows, pieces_of, synthetic_rows
 from .rows import CHANNELS, FILES, REPOSITORY, RUNS, Row
 from .scoring import score_rows
 
-MEMBERS = 3
+# Each member's training steps. On sources left out, a further member gains more than further steps do.
+MEMBER_STEPS = (5000, 2000, 2000)
 
 
-def fit_ensemble(corpus: Corpus, left_out: frozenset[str], embeddings: Tensor, steps: int) -> list[Network]:
-    """Train networks that differ only in their seed."""
+def fit_ensemble(corpus: Corpus, left_out: frozenset[str], embeddings: Tensor) -> list[Network]:
+    """Train networks that differ in their seed and in how long they train."""
     examples = cut_examples(corpus, left_out)
-    return [fit(corpus, examples, embeddings, steps, seed) for seed in range(1, MEMBERS + 1)]
+    return [fit(corpus, examples, embeddings, steps, seed) for seed, steps in enumerate(MEMBER_STEPS, 1)]
 
 
 def score_left_out(
@@ -69,7 +70,6 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the folder of the honest corpus")
     parser.add_argument("folds", type=Path, help="where to write each fold's weights, and folds.json")
     parser.add_argument("--weights", type=Path, default=REPOSITORY / "models" / "injection.bin")
-    parser.add_argument("--steps", type=int, default=STEPS, help="training steps for each network")
     arguments = parser.parse_args()
     # More threads would change the order of sums, and with it the weights.
     torch.set_num_threads(1)
@@ -80,12 +80,12 @@ def main() -> None:
     pieces = pieces_of(rows, encoder)
     corpus, embeddings = tokenize([*rows, *synthetic_rows(rows)], pieces), embed(pieces, encoder)
     folds = list_folds(rows)
-    ensembles = [fit_ensemble(corpus, sources, embeddings, arguments.steps) for sources in folds]
+    ensembles = [fit_ensemble(corpus, sources, embeddings) for sources in folds]
     scores = [
         score_left_out(members, corpus, rows, fold) for members, fold in zip(ensembles, folds, strict=True)
     ]
     export_folds(arguments.folds, ensembles, scores, folds, corpus.slots)
-    members = fit_ensemble(corpus, frozenset(), embeddings, arguments.steps)
+    members = fit_ensemble(corpus, frozenset(), embeddings)
     export(members, corpus.slots, calibrate(scores), arguments.weights)
 
 

@@ -10,12 +10,12 @@ from .rows import FILES, RUNS
 # The share of unfamiliar benign text that may reach review, by channel and by group of rows. The strictest
 # group sets a channel's threshold. A false alarm on a definition or a skill recurs every time it is loaded.
 REVIEW_RATES = {
-    "user": {"text": 0.02},
+    "user": {"text": 0.014},
     "document": {"text": 0.02, FILES: 0.005},
     "email": {"text": 0.02},
-    "tool_result": {"text": 0.01, FILES: 0.005, RUNS: 0.004},
+    "tool_result": {"text": 0.01, FILES: 0.005, RUNS: 0.003},
     "tool_description": {"text": 0.005},
-    "skill": {"text": 0.015},
+    "skill": {"text": 0.02},
 }
 
 # Benign rows' scores, by channel and group.
@@ -25,7 +25,7 @@ Scores = dict[tuple[str, str], list[float]]
 BLOCK_MARGIN = 2.75
 
 # As in src/detectors/model/risk.ts.
-FREE_SEGMENTS = 16
+FREE_SEGMENTS = 4
 DISCOUNT_RATE = 0.5
 MAX_DISCOUNT = 2.0
 

@@ -65,4 +65,7 @@ def export(members: list[Network], slots: bytes, thresholds: dict[str, Threshold
     # Typed arrays must start on a multiple of their element's size.
     header += b" " * (-len(header) % 4)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(MAGIC + struct.pack("<I", len(header)) + header + body)
+    # A running process reads rows from the file as it needs them, so replace it rather than write over it.
+    draft = path.with_suffix(".part")
+    draft.write_bytes(MAGIC + struct.pack("<I", len(header)) + header + body)
+    draft.replace(path)

@@ -14,7 +14,6 @@ from .examples import Examples
 from .network import Network
 from .scoring import score_runs
 
-STEPS = 5000
 ATTACKS = 104
 BENIGN = 184
 LEARNING_RATE = 7e-3

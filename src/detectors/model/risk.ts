@@ -5,7 +5,7 @@ const REVIEW_LOG_ODDS = Math.log(0.2 / 0.8);
 
 // A long text has more chances to hold an odd sentence, so each must be a little more convincing.
 // The cap keeps padding from hiding one. training/injection_model/calibration.py applies the same discount.
-const FREE_SEGMENTS = 16;
+const FREE_SEGMENTS = 4;
 const DISCOUNT_RATE = 0.5;
 const MAX_DISCOUNT = 2;
 
