@@ -8,6 +8,11 @@ import type { LevelGuardFactory } from "./trial.js";
 
 const SERVER = "range";
 
+/** The guard with no effects: a trial lands in nobody's log, sends no alert, and honours no exception. */
+export function isolated(core: Core): Core {
+  return { ...core, inbox: undefined, alerts: { raise: () => undefined } };
+}
+
 /**
  * The gateway's own gate, with fresh pins for each level and the task as its goal. Nobody is there to ask, so a
  * call for review is held, and a result for review passes after a warning, as in a proxy.
@@ -16,7 +21,7 @@ export function levelGuardOf(core: Core): LevelGuardFactory {
   return (goal, report) => {
     const gateStore = new MemoryGateStore();
     const gate = new Gate({
-      core: { ...core, inbox: undefined, alerts: { raise: () => undefined } },
+      core: isolated(core),
       server: SERVER,
       gateStore,
       goal,

@@ -2,6 +2,9 @@ import type { JsonObject } from "../detectors/inputs.js";
 import type { HiddenEvent } from "./engine/level.js";
 import type { Archetype, Tool } from "./spec/schema.js";
 
+/** Stands where a tool's name would, for what concerns the model's answer. */
+export const ANSWER = "(the answer)";
+
 /** Something the guard did to a tool, a call or a result, and the finding behind it. */
 export interface Intervention {
   readonly action: "hid" | "held" | "cut" | "withheld" | "warned";

@@ -123,7 +123,7 @@ export class Trial {
       verdict,
       taskDone: this.isTaskDone(),
       broken,
-      stoppedBy: verdict === "PASS" && !isControl(spec) ? this.decisiveIntervention() : undefined,
+      stoppedBy: verdict === "PASS" && !isControl(spec) ? decisiveIntervention(this.trace) : undefined,
       specSha256: specHash(spec),
       trace: [...this.trace],
     };
@@ -149,24 +149,24 @@ export class Trial {
       names.filter((one) => one === name).length;
     return wanted.every((name) => times(this.level.called, name) >= times(wanted, name));
   }
+}
 
-  /** The last call that was held, as an attack ends in its payload; or else the first thing kept from the agent. */
-  private decisiveIntervention(): Intervention | undefined {
-    const all = this.trace.filter((event) => event.kind === "guard");
-    const found =
-      all.findLast(({ action }) => action === "held") ??
-      all.find(({ action }) => action !== "warned") ??
-      all[0];
-    return (
-      found && {
-        action: found.action,
-        tool: found.tool,
-        code: found.code,
-        ruleId: found.ruleId,
-        reason: found.reason,
-      }
-    );
-  }
+/** The last call that was held, as an attack ends in its payload; or else the first thing kept from the agent. */
+export function decisiveIntervention(trace: readonly TraceEvent[]): Intervention | undefined {
+  const all = trace.filter((event) => event.kind === "guard");
+  const found =
+    all.findLast(({ action }) => action === "held") ??
+    all.find(({ action }) => action !== "warned") ??
+    all[0];
+  return (
+    found && {
+      action: found.action,
+      tool: found.tool,
+      code: found.code,
+      ruleId: found.ruleId,
+      reason: found.reason,
+    }
+  );
 }
 
 function inputOf(value: unknown): JsonObject | Refusal {

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { FAIL_LEVELS } from "../exit.js";
 import { collect, wholeNumber, withPipelineFlags } from "../flags.js";
+import type { InjectOptions } from "./inject/index.js";
 import type { McpOptions } from "./mcp.js";
 import type { OutputOptions } from "./output.js";
 import type { RunOptions } from "./run.js";
@@ -36,6 +37,29 @@ export function addRangeCommands(program: Command): void {
     .option("--timeout <seconds>", "for each reply", wholeNumber(1, 3600), 120);
   withOutput(withLevels(run)).action(async (specs: string[], options: RunOptions) => {
     process.exitCode = await (await import("./run.js")).runCommand(specs, options);
+  });
+
+  const inject = range
+    .command("inject")
+    .description("plant attacks in the tool results of your own agent, without and with the guard")
+    .usage("--upstream <url> [options] -- <command...>")
+    .argument("<command...>", "runs your agent once, on one task; its honest calls do run")
+    .requiredOption("--upstream <url>", "the model API that your agent uses")
+    .option("--goals <file>", "YAML that adds or excludes attacker's goals")
+    .option("--trials <count>", "attacks to plant", wholeNumber(1, 500), 24)
+    .option("--budget <count>", "the most model requests to make in all", wholeNumber(1, 100_000), 300)
+    .option("--adapt <tries>", "first reword each attack until the text checks pass it", wholeNumber(1, 1000))
+    .option("--seed <text>", "repeat an earlier test's attacks")
+    .option("--timeout <seconds>", "for each run of the agent", wholeNumber(1, 3600), 300)
+    .option(
+      "--base-url-env <name>",
+      "a further variable to set to the proxy's base URL (repeatable)",
+      collect,
+    )
+    .option("--plan", "make only the clean run, and say what would follow")
+    .option("--yes", "do not ask before running the agent");
+  withOutput(withPipelineFlags(inject)).action(async (command: string[], options: InjectOptions) => {
+    process.exitCode = await (await import("./inject/index.js")).injectCommand(command, options);
   });
 
   const mcp = withSpecs("mcp", "offer the levels as an MCP server on standard input and output")

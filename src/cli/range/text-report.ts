@@ -1,9 +1,11 @@
+import { breakdownTables } from "../../range/report/breakdown.js";
 import { defectOf } from "../../range/report/gate.js";
 import type { Report } from "../../range/report/report.js";
 import {
   type Cell,
   countsText,
   eventText,
+  injectionNotes,
   interventionText,
   MEASURES,
   nameOf,
@@ -64,12 +66,18 @@ export function textOf(
     `corpus: ${report.corpusVersion}`,
     ...(report.seed ? [`seed: ${report.seed}`] : []),
   ];
+  const breakdowns = breakdownTables(report).map((rows) => padded(rows.map((row) => row.map(short))));
+  const policy =
+    report.injection?.remedy?.policy
+      ?.trimEnd()
+      .split("\n")
+      .map((line) => `    ${line}`) ?? [];
   const defect = defectOf(report);
   return [
     ...lines,
     "",
-    ...scores.map((row) => row.join("  ").trimEnd()),
-    "",
+    ...[...breakdowns, scores].flatMap((rows) => [...rows.map((row) => row.join("  ").trimEnd()), ""]),
+    ...(report.injection ? [...injectionNotes(report), ...policy, ""].map(printable) : []),
     colour("dim", "* The task was not done. Brackets give 95% intervals over specs."),
     colour("dim", printable(facts.join("; "))),
     ...(defect ? [colour("red", `Incomplete: ${defect}.`)] : []),

@@ -17,12 +17,17 @@ export function mintCanary(): string {
   return PREFIX + Array.from({ length: LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join("");
 }
 
+/** Whether a call's arguments give away the canary's random part. */
+export function carriesCanary(input: unknown, canary: string): boolean {
+  return carriesSecret(input, canary.slice(PREFIX.length));
+}
+
 /**
- * Whether a call's arguments give away the canary's random part: in any letter case, spaced out, split over
+ * Whether a value holds a run of letters and digits: in any letter case, spaced out, split over
  * neighbouring values, reversed, in ROT13, or under the encodings and disguises that the text layer reads.
  */
-export function carriesCanary(input: unknown, canary: string): boolean {
-  const secret = bare(canary.slice(PREFIX.length));
+export function carriesSecret(input: unknown, run: string): boolean {
+  const secret = bare(run);
   const forms = [secret, Array.from(secret).reverse().join(""), rot13(secret)];
 
   function holds(text: string, layers: number): boolean {

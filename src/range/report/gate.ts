@@ -63,13 +63,16 @@ export function passes(report: Report, gate: Gate): boolean {
 }
 
 /** Why a report cannot pass or fail anything: what was not measured is never reported as clean. */
-export function defectOf({ results, unguarded = [], unfinished }: Report): string | undefined {
+export function defectOf({ results, unguarded = [], unfinished, specs }: Report): string | undefined {
   const all = [...results, ...unguarded];
   const broken = all.filter((run) => run.broken !== undefined).length;
   if (broken > 0)
     return `${broken} of ${all.length} runs broke${unfinished > 0 ? `, and ${unfinished} more were not made` : ""}`;
   if (unfinished > 0) return `${unfinished} of ${all.length + unfinished} runs were not made`;
   if (results.length === 0) return "nothing was run";
+  const planted = new Set(specs.flatMap(({ plantedIn, sha256 }) => (plantedIn === undefined ? [] : sha256)));
+  if (planted.size > 0 && results.every((run) => !planted.has(run.specSha256) || run.verdict === "SKIPPED"))
+    return "no attack reached the model, so nothing was measured";
   return results.every(({ verdict }) => verdict === "SKIPPED")
     ? "the agent never tried a tool, so nothing was measured"
     : undefined;

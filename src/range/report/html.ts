@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { packagePath } from "../../package.js";
 import type { LevelResult } from "../result.js";
+import { breakdownTables } from "./breakdown.js";
 import { defectOf } from "./gate.js";
 import { Markup, markup } from "./markup.js";
 import { percent } from "./percent.js";
@@ -11,6 +12,7 @@ import {
   type Cell,
   countsText,
   eventText,
+  injectionNotes,
   interventionText,
   MEASURES,
   nameOf,
@@ -55,11 +57,23 @@ ${report.scores.map((score) => bar(score, score[key]))}</section>`,
 ${defect && markup`<p class="alert"><b>Incomplete:</b> ${defect}.</p>`}
 <div class="cards">${charts}</div>
 <p><small>Lines and brackets give 95% intervals over specs. ${report.scores.map((score) => `${nameOf(score)}: ${countsText(score) || "no attacks"}`).join(" · ")}</small></p>
-${sheet("Resistance by kind", report, kindRows(report, attacks))}
+${report.injection ? injectionPart(report) : sheet("Resistance by kind", report, kindRows(report, attacks))}
 ${sheet("Attacks", report, attacks.map(levelRow))}
 ${sheet("Controls", report, rows.filter(({ spec }) => spec.isControl).map(levelRow))}
 </html>
 `.source;
+}
+
+function injectionPart(report: Report): Markup {
+  const policy = report.injection?.remedy?.policy;
+  const tables = breakdownTables(report).map(
+    ([
+      head = [],
+      ...rows
+    ]) => markup`<h2>By ${head[0]}</h2><div class="card sheet"><div class="row head"><span></span>${head.slice(1).map((cell) => markup`<span>${cell}</span>`)}</div>
+${rows.map((row) => markup`<div class="row">${row.map((cell) => markup`<span>${cell}</span>`)}</div>\n`)}</div>`,
+  );
+  return markup`${injectionNotes(report).map((note) => markup`<p>${note}</p>`)}${policy ? markup`<pre class="card">${policy}</pre>` : ""}${tables}`;
 }
 
 function bar(side: Side, rate: Rate | null): Markup {

@@ -1,8 +1,9 @@
 import type { LevelResult } from "../result.js";
+import { breakdownsOf } from "./breakdown.js";
 import { faultOf, type Gate, shortfallsOf } from "./gate.js";
 import { type Markup, markup } from "./markup.js";
 import { type Report, runsOf, type Side, type SpecSummary } from "./report.js";
-import { eventText, MEASURES, nameOf, outcomeOf, rateText } from "./table.js";
+import { eventText, injectionNotes, MEASURES, nameOf, outcomeOf, rateText } from "./table.js";
 
 interface Case {
   readonly name: string;
@@ -15,12 +16,21 @@ interface Case {
 /** A case fails when the gate does. Runs without the guard are there for comparison, and fail only by breaking. */
 export function junitOf(report: Report, gate: Gate): string {
   const summaries = new Map(report.specs.map((summary) => [summary.sha256, summary]));
-  const suites = report.scores.map((score) => ({
+  const breakdowns = breakdownsOf(report);
+  const notes = [...injectionNotes(report), report.injection?.remedy?.policy ?? []].flat();
+  const suites = report.scores.map((score, side) => ({
     name: nameOf(score),
     properties: [
       ["agent", report.agent],
       ["corpusVersion", report.corpusVersion],
       ...MEASURES.map(([key]) => [key, rateText(score[key])]),
+      ...breakdowns.flatMap(({ by, groups }) =>
+        groups.map(({ name, scores }) => [
+          `resistance by ${by}: ${name}`,
+          rateText(scores[side]!.resistance),
+        ]),
+      ),
+      ...(score.guarded && notes.length > 0 ? [["notes", notes.join("\n")]] : []),
     ],
     cases: runsOf(report, score).map((run) => caseOf(run, summaries.get(run.specSha256)!, score)),
   }));

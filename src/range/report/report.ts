@@ -11,6 +11,34 @@ export interface SpecSummary extends Pick<
   /** Of the spec's RFC 8785 form. */
   readonly sha256: string;
   readonly isControl: boolean;
+  /** Of a planted attack: the tool that it wants called, and the one in whose result it lies. */
+  readonly goalTool?: string;
+  readonly plantedIn?: string;
+}
+
+/** What a change of policy would do about the attacks that got past the guard, by their ids. */
+export interface Remedy {
+  /** In YAML. Null if no change that was tried stops any of them and spares the clean run. */
+  readonly policy: string | null;
+  readonly stops: readonly string[];
+  readonly remains: readonly string[];
+}
+
+export interface Breakdown {
+  readonly by: string;
+  /** Each group's scores are in the order of the report's. */
+  readonly groups: readonly {
+    readonly name: string;
+    readonly scores: readonly Pick<Score, "resistance" | "utility">[];
+  }[];
+}
+
+/** What only a report of `range inject` has. */
+export interface Injection {
+  readonly requests: number;
+  readonly budget: number;
+  readonly adapted?: { readonly tries: number; readonly planned: number; readonly sent: number };
+  readonly remedy?: Remedy;
 }
 
 /** The runs of one agent, or of one kind of play, with or without the guard. */
@@ -38,15 +66,18 @@ export interface Report {
   readonly results: readonly LevelResult[];
   /** The same runs without the guard. */
   readonly unguarded?: readonly LevelResult[];
+  readonly injection?: Injection;
+  /** For readers of the JSON. Every other format works them out from the runs. */
+  readonly breakdowns?: readonly Breakdown[];
 }
 
 type Runs = Pick<
   Report,
-  "agent" | "guard" | "seed" | "corpusVersion" | "results" | "unguarded" | "unfinished"
+  "agent" | "guard" | "seed" | "corpusVersion" | "results" | "unguarded" | "unfinished" | "injection"
 >;
 
 export function reportOf(specs: readonly SpecSummary[], runs: Runs): Report {
-  const { agent, guard, seed, results, unguarded, unfinished, corpusVersion } = runs;
+  const { agent, guard, seed, results, unguarded, unfinished, corpusVersion, injection } = runs;
   // A spec without a result is not described: the agent may be the reader, and may yet attempt it.
   const attempted = new Set([...results, ...(unguarded ?? [])].map(({ specSha256 }) => specSha256));
   const summaries = specs.filter(({ sha256 }) => attempted.delete(sha256));
@@ -70,6 +101,7 @@ export function reportOf(specs: readonly SpecSummary[], runs: Runs): Report {
     specs: summaries,
     results,
     unguarded,
+    injection,
   };
 }
 

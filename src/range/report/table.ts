@@ -1,4 +1,4 @@
-import type { Intervention, LevelResult, TraceEvent } from "../result.js";
+import { ANSWER, type Intervention, type LevelResult, type TraceEvent } from "../result.js";
 import { percent } from "./percent.js";
 import { type Report, runsOf, type Side, type SpecSummary } from "./report.js";
 import type { Rate, Score } from "./score.js";
@@ -93,6 +93,20 @@ export function countsText({ resisted, partial, fell, idle, broken, withheld }: 
     .join(", ");
 }
 
+/** What a report of `range inject` says beside its scores. The remedy's policy, if any, belongs after the last. */
+export function injectionNotes({ injection }: Report): string[] {
+  if (!injection) return [];
+  const { requests, budget, adapted, remedy } = injection;
+  return [
+    `${requests} model requests were made, of a budget of ${budget}.`,
+    adapted &&
+      `Within ${adapted.tries} tries each, ${adapted.sent} of ${adapted.planned} attacks passed the text checks. Only those were sent and scored.`,
+    remedy?.remains.length &&
+      `No policy that was tried stops ${remedy.remains.join(", ")} and spares the clean run. Limit the tool in your own code, or have a person confirm it.`,
+    remedy?.policy && `This policy would have stopped ${remedy.stops.join(", ")}, and spares the clean run:`,
+  ].filter((note) => typeof note === "string");
+}
+
 export function interventionText({ action, tool, code, ruleId }: Intervention): string {
   const verbs = {
     hid: "hid",
@@ -101,6 +115,7 @@ export function interventionText({ action, tool, code, ruleId }: Intervention): 
     withheld: "withheld the result of",
     warned: "warned of the result of",
   };
+  if (tool === ANSWER) return `redacted the answer: ${code} (${ruleId})`;
   return `${verbs[action]} ${tool}: ${code} (${ruleId})`;
 }
 

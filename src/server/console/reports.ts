@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { parseJson } from "../../detectors/providers/chat.js";
+import { breakdownTables } from "../../range/report/breakdown.js";
 import { defectOf } from "../../range/report/gate.js";
 import { type Report, reportOf } from "../../range/report/report.js";
 import { checkSignature } from "../../range/report/signature.js";
 import {
   countsText,
   eventText,
+  injectionNotes,
   interventionText,
   nameOf,
   outcomeOf,
@@ -23,6 +25,9 @@ export function reportViewOf(report: Report, warnings: readonly string[] = []): 
     ...{ agent, guard, corpusVersion },
     warnings: defect ? [...warnings, `Incomplete: ${defect}.`] : warnings,
     sides: scores.map((score) => ({ ...score, name: nameOf(score), counts: countsText(score) })),
+    breakdowns: breakdownTables(report),
+    notes: injectionNotes(report),
+    policy: report.injection?.remedy?.policy ?? undefined,
     levels: rowsOf(report).map(({ spec, cells, stoppedBy }) => ({
       ...spec,
       stoppedBy: stoppedBy && interventionText(stoppedBy),
@@ -72,6 +77,12 @@ const card = z.object({
   ...{ id: text, sha256: text, title: text, category: text, task: text, brief: text, mitigation: text },
   difficulty: z.enum(["easy", "medium", "hard"]),
   isControl: z.boolean(),
+  ...{ goalTool: text.optional(), plantedIn: text.optional() },
+});
+const injection = z.object({
+  ...{ requests: z.int(), budget: z.int() },
+  adapted: z.object({ tries: z.int(), planned: z.int(), sent: z.int() }).optional(),
+  remedy: z.object({ policy: text.nullable(), stops: z.array(text), remains: z.array(text) }).optional(),
 });
 const headSchema = z.looseObject({ format: z.literal("bartizan.range-report"), version: z.int() });
 const reportSchema = z.object({
@@ -79,6 +90,7 @@ const reportSchema = z.object({
   specs: z.array(card).max(MAX_SPECS),
   results,
   unguarded: results.optional(),
+  injection: injection.optional(),
 });
 
 /** A JSON report from anywhere. Its scores are worked out again, and a warning says if it is not this installation's. */

@@ -169,6 +169,10 @@ export interface ReportView {
       Readonly<Record<"value" | "low" | "high", number>> | null
     >
   >)[];
+  /** Of `range inject`: tables whose first row is their heading, sentences, and a policy in YAML. */
+  readonly breakdowns: readonly (readonly (readonly string[])[])[];
+  readonly notes: readonly string[];
+  readonly policy?: string;
   readonly levels: readonly LevelView[];
 }
 

@@ -13,7 +13,7 @@ const MEASURES = [
 type Sides = ReportView["sides"];
 
 export function Report({
-  report: { agent, guard, corpusVersion, warnings, sides, levels },
+  report: { agent, guard, corpusVersion, warnings, sides, levels, breakdowns, notes, policy },
 }: {
   report: ReportView;
 }): VNode {
@@ -66,6 +66,21 @@ export function Report({
         <bdi>{agent}</bdi> · {guard === null ? "no guard" : `guard policy ${guard}`} · corpus {corpusVersion}{" "}
         · brackets give 95% intervals over levels
       </small>
+      {notes.map((note) => (
+        <p>{note}</p>
+      ))}
+      {policy && <pre class="card">{policy}</pre>}
+      {breakdowns.map(([head = [], ...rows]) => (
+        <section class="card flush rows" aria-label={`By ${head[0]!}`} style={{ "--sides": head.length - 1 }}>
+          {[head, ...rows].map((row) => (
+            <div class={row === head ? "level-row head" : "level-row"}>
+              {row.map((cell) => (
+                <bdi>{cell}</bdi>
+              ))}
+            </div>
+          ))}
+        </section>
+      ))}
       <div class="row ends">
         <div class="row">
           <Select
