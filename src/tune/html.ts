@@ -19,7 +19,7 @@ polyline { fill: none; stroke: currentColor; stroke-width: 2 } circle { fill: cu
 .interval { stroke: currentColor; stroke-width: 1.5; opacity: .55 } .name { fill: currentColor; font-weight: 600 }
 `);
 const PLOT = { left: 64, right: 760, top: 36, bottom: 340 };
-const X_STEPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2];
+const X_STEPS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.04, 0.06, 0.1, 0.15, 0.2];
 const TICKS = [0, 1, 2, 3, 4, 5];
 
 /** One page that needs no script, loads nothing, and quotes no row. */
@@ -62,10 +62,10 @@ function chartOf(tuning: Tuning): Markup {
   ];
   const point = (scores: Scores, name: string, radius: number): Markup =>
     markup`<circle cx="${at(scores)[0]}" cy="${at(scores)[1]}" r="${radius}"><title>${name}. False alarms: ${rateText(scores.falseAlarms)}. ${benefit.name}: ${rateText(benefit.of(scores))}</title></circle>`;
-  const marked = (scores: Scores, name: string, kind: string, shift: number): Markup => {
+  const marked = (scores: Scores, name: string, kind: string, legendX: number): Markup => {
     const [[cx, cy], across, up] = [at(scores), scores.falseAlarms, benefit.of(scores)];
     return markup`<g class="${kind}"><path class="interval" d="M${x(across.low)} ${cy}H${x(across.high)}M${cx} ${y(up.low)}V${y(up.high)}"/>
-${point(scores, name, 6)}<text class="name" x="${cx + 10}" y="${cy + shift}">${name}</text></g>`;
+${point(scores, name, 6)}<text class="name" x="${legendX}" y="${top - 14}">● ${name}</text></g>`;
   };
   const ticks = TICKS.map(
     (
@@ -74,11 +74,11 @@ ${point(scores, name, 6)}<text class="name" x="${cx + 10}" y="${cy + shift}">${n
 <text x="${x(tick * step)}" y="${bottom + 20}" text-anchor="middle">${percent(tick * step)}</text>
 <text x="${left - 8}" y="${y(tick / 5) + 4}" text-anchor="end">${percent(tick / 5)}</text>`,
   );
-  return markup`<svg viewBox="0 0 860 390" role="img" aria-label="${benefit.name}, against false alarms">${ticks}
+  return markup`<svg viewBox="0 0 790 390" role="img" aria-label="${benefit.name}, against false alarms">${ticks}
 <text x="${(left + right) / 2}" y="${bottom + 44}" text-anchor="middle">False alarms</text>
 <text transform="translate(14 ${(top + bottom) / 2}) rotate(-90)" text-anchor="middle">${benefit.name}</text>
 <path class="target" d="M${x(target)} ${top}V${bottom}"/><text x="${x(target) + 6}" y="${bottom - 8}">target ${targetText(target)}</text>
 <g class="tuned"><polyline points="${curve.map((scores) => at(scores).join()).join(" ")}"/>
 ${curve.map((scores) => point(scores, `Target ${targetText(scores.target)}`, 3))}</g>
-${marked(before, `Policy ${tuning.policy}`, "before", -12)}${marked(heldOut, "Tuned", "tuned", 22)}</svg>`;
+${marked(before, `Policy ${tuning.policy}`, "before", left + 100)}${marked(heldOut, "Tuned", "tuned", left)}</svg>`;
 }

@@ -142,7 +142,8 @@ function rateOf(verdicts: readonly Verdict[]): Rate {
 /** Most false alarms first. A row counts for every rule that would hold it alone. */
 function ruleCounts(rows: readonly Labelled[], policy: Policy): RuleCount[] {
   const byRule = new Map<string, { reason: string; honest: Set<string>; attacks: Set<string> }>();
-  for (const row of rows) {
+  // Honest rows first, so that a rule's reason is that of its first false alarm.
+  for (const row of rows.toSorted((one, other) => Number(one.isAttack) - Number(other.isAttack))) {
     for (const finding of verdictOn(row, policy).findings) {
       if (finding.waived !== undefined || decisionOf(finding, policy) === "allow") continue;
       const { ruleId, reason } = finding;

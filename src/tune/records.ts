@@ -75,6 +75,7 @@ function csvRecords(lines: readonly string[], file: string, textNames: readonly 
   } catch (error) {
     throw error instanceof CsvError ? invalidAt(file, error.message) : error;
   }
+  if (rows.length === 0) throw invalidAt(file, "has no rows below its header");
   return rows.flatMap(({ record, info }) => {
     // The parser gives the line on which a row ends.
     const place = `${file}:${info.lines - record.join("").split("\n").length + 1}`;

@@ -152,6 +152,7 @@ test("a run is read bare or in its envelope", () => {
 test.each([
   ['text,label\n"a\nb",ok\nc,maybe', 'f:4: the label "maybe" is not known'],
   ["text,label\na,-1", "is not known"],
+  ["text,label\n", "has no rows"],
   ["text\na", "f:2: has no label"],
   ["label,text\nok,a, b", "f:2: has more cells"],
   ["text,label\na,ok\na,bad", "f:3: repeats f:2 with the opposite label"],
