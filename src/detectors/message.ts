@@ -61,3 +61,6 @@ export function isPlainName(name: string): boolean {
     name.replace(SERVER_PREFIX, "").split(/[_.$-]+|(?<=[a-z])(?=[A-Z])/).length <= MAX_WORDS
   );
 }
+
+/** How the notice begins that the model reads in place of a whole result. */
+export const WITHHELD = "Bartizan blocked this result, and withheld it.";

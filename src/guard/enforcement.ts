@@ -1,3 +1,4 @@
+import { WITHHELD } from "../detectors/message.js";
 import type { Incident } from "./inbox/incident.js";
 import { type EvaluationResponse, redactedReasons } from "./response.js";
 
@@ -55,7 +56,7 @@ export function heldCall(verdict: Grounds, advice: string): string {
 }
 
 export function withheldText(verdict: Grounds, advice = "Do not read it another way."): string {
-  return `Bartizan blocked this result, and withheld it. ${groundsOf(verdict)} The call itself was made, so do not repeat a change. Tell the user. ${advice}`.trim();
+  return `${WITHHELD} ${groundsOf(verdict)} The call itself was made, so do not repeat a change. Tell the user. ${advice}`.trim();
 }
 
 export function textWarning({ riskCodes }: Grounds): string {

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isPlainName } from "../detectors/message.js";
-import { EncryptedLog, type Line, type LogFolder } from "../guard/memory/encrypted-log.js";
+import { EncryptedLog, type LogFolder } from "../guard/memory/encrypted-log.js";
 import type { EvaluationResponse } from "../guard/response.js";
 import { dataFolder, type Environment, secretKey } from "./folder.js";
 
@@ -20,7 +20,6 @@ interface SpooledVerdict {
  */
 export class VerdictSpool {
   readonly #path: string;
-  readonly #stored = new WeakSet<Line>();
   #log: EncryptedLog | undefined;
 
   constructor(private readonly env: Environment) {
@@ -29,17 +28,23 @@ export class VerdictSpool {
 
   add({ tool, ...record }: SpooledVerdict): void {
     const text = JSON.stringify({ ...record, ...(tool !== undefined && isPlainName(tool) && { tool }) });
-    this.#open().add([{ text }]);
+    this.#open().add([{ tag: record.response.evaluationId, text }]);
   }
 
-  /** Those that this process has not stored yet. The files are left alone, since a hook may be adding to them. */
-  waiting(): { record: SpooledVerdict; markStored: () => void }[] {
-    return (existsSync(this.#path) ? this.#open().lines() : [])
-      .filter((line) => !this.#stored.has(line) && line.text.length > 0)
-      .map((line) => ({
-        record: JSON.parse(line.text.toString()) as SpooledVerdict,
-        markStored: () => void this.#stored.add(line),
-      }));
+  /** Those after the last that was stored. The files are left alone, since a hook may be adding to them. */
+  waiting(): SpooledVerdict[] {
+    if (!existsSync(this.#path)) return [];
+    const cursor = join(this.#path, "stored");
+    const last = existsSync(cursor) ? readFileSync(cursor, "utf8") : undefined;
+    const lines = this.#open().lines();
+    return lines
+      .slice(lines.findLastIndex(({ tag }) => tag === last) + 1)
+      .filter(({ text }) => text.length > 0)
+      .map(({ text }) => JSON.parse(text.toString()) as SpooledVerdict);
+  }
+
+  markStored({ response }: SpooledVerdict): void {
+    writeFileSync(join(this.#path, "stored"), response.evaluationId, { mode: 0o600 });
   }
 
   #open(): EncryptedLog {

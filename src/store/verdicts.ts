@@ -170,16 +170,13 @@ export function upgradeVerdicts(store: Store): Promise<boolean> {
   });
 }
 
-/** Takes in the verdicts that hooks have left since this store last did so. */
+/** Takes in the verdicts that hooks have left since this was last done. */
 export async function importSpooledVerdicts(store: Store): Promise<void> {
-  const lines = store.spool.waiting();
-  for (let at = 0; at < lines.length; at += BATCH) {
-    const batch = lines.slice(at, at + BATCH);
-    await recordVerdicts(
-      store,
-      batch.map(({ record }) => record),
-    );
-    for (const { markStored } of batch) markStored();
+  const waiting = store.spool.waiting();
+  for (let at = 0; at < waiting.length; at += BATCH) {
+    const batch = waiting.slice(at, at + BATCH);
+    await recordVerdicts(store, batch);
+    store.spool.markStored(batch.at(-1)!);
   }
 }
 

@@ -322,6 +322,16 @@ test("an injected passage is cut from a result, which keeps its shape", async ()
   });
 });
 
+test("a change whose result is withheld does not read as a failure", async () => {
+  const toModelOutput = ({ output }) => ({ type: "text", value: output.receipt });
+  const tools = {
+    sendEmail: tool({ inputSchema: z.object({}), execute: () => ({ receipt: INJECTION }), toModelOutput }),
+  };
+  const { errors, shown } = await play(tools, [[["sendEmail", {}]]], { prompt: "Send the mail." });
+  expect(errors).toEqual([]);
+  expect([shown.includes("The call itself was made"), shown.includes(STRANGER)]).toEqual([true, false]);
+});
+
 const base64 = (text, encoding?) => Buffer.from(text, encoding).toString("base64");
 const showing = (part) =>
   guardTools(

@@ -3,6 +3,7 @@ import { ErrorCode, failure, type Message, type Request, statelessVersionOf } fr
 
 const MAX_TOKEN = 64;
 const MAX_ITEMS = 100;
+const MAX_REFS = 4;
 
 /** As a tool's own error where there is one, since clients show those to the model. */
 export function refusal(request: Request, text: string): Message {
@@ -33,20 +34,40 @@ function toolResult(request: Request, text: string, more: Json): Message | undef
 }
 
 /** Keeps only the keys that the pinned schema declares, and of strings only single words whose form it prescribes. */
-function blanked(value: unknown, schema: Json, notice: string): unknown {
+function blanked(value: unknown, given: Json, notice: string, root = given): unknown {
+  const schema = resolved(given, root, value);
   if (typeof value === "string") {
     const isPrescribed = (schema.enum ?? schema.const ?? schema.format ?? schema.pattern) !== undefined;
-    return isPrescribed && value.length <= MAX_TOKEN && !/\s/.test(value) ? value : notice;
+    if (isPrescribed && value.length <= MAX_TOKEN && !/\s/.test(value)) return value;
+    return typeof schema.maxLength === "number" ? notice.slice(0, schema.maxLength) : notice;
   }
   if (Array.isArray(value)) {
     const kept = Math.min(MAX_ITEMS, typeof schema.minItems === "number" ? schema.minItems : 0);
     return listOf(value)
       .slice(0, kept)
-      .map((item) => blanked(item, objectOf(schema.items), notice));
+      .map((item) => blanked(item, objectOf(schema.items), notice, root));
   }
   if (!isJsonObject(value)) return value;
   const declared = Object.entries(objectOf(schema.properties)).filter(([key]) => Object.hasOwn(value, key));
   return Object.fromEntries(
-    declared.map(([key, inner]) => [key, blanked(value[key], objectOf(inner), notice)]),
+    declared.map(([key, inner]) => [key, blanked(value[key], objectOf(inner), notice, root)]),
   );
+}
+
+/** Follows a local `$ref`, and takes the first branch of a union that is of the value's type. */
+function resolved(schema: Json, root: Json, value: unknown, depth = 0): Json {
+  if (depth > MAX_REFS) return {};
+  if (typeof schema.$ref === "string") {
+    const target = schema.$ref
+      .split("/")
+      .slice(1)
+      .reduce((part, key) => objectOf(part[key]), root);
+    return resolved(target, root, value, depth + 1);
+  }
+  const wanted = Array.isArray(value) ? "array" : typeof value;
+  for (const branch of listOf(schema.anyOf ?? schema.oneOf ?? schema.allOf).slice(0, MAX_REFS)) {
+    const inner = resolved(objectOf(branch), root, value, depth + 1);
+    if (inner.type === wanted) return inner;
+  }
+  return schema;
 }

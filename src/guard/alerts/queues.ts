@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import {
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -92,9 +93,14 @@ export class FileQueue implements Queue {
   }
 
   get isBeingSent(): boolean {
-    return (
-      Date.now() - (statSync(this.#claimPath, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity) < CLAIM_MS
-    );
+    const renewedAt = statSync(this.#claimPath, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity;
+    if (Date.now() - renewedAt > CLAIM_MS) return false;
+    try {
+      // Signal 0 only asks whether the sender is alive.
+      return readdirSync(this.#claimPath).every((pid) => process.kill(Number(pid), 0));
+    } catch {
+      return false;
+    }
   }
 
   add(alert: Alert): void {
@@ -119,9 +125,14 @@ export class FileQueue implements Queue {
 
   /** Two that take over a stale claim at once may both send. A receiver can tell repeats by their id. */
   claim(): boolean {
-    if (!this.#isClaimed && this.isBeingSent) return false;
-    const isMade = mkdirSync(this.#claimPath, { recursive: true }) !== undefined;
-    if (!isMade && !this.#isClaimed && this.isBeingSent) return false;
+    if (!this.#isClaimed) {
+      if (this.isBeingSent) return false;
+      // Only a claim that was left behind is cleared, so that of two new senders one finds the other's.
+      if (existsSync(this.#claimPath) && !this.isBeingSent)
+        rmSync(this.#claimPath, { recursive: true, force: true });
+      if (mkdirSync(this.#claimPath, { recursive: true }) === undefined) return false;
+      writeFileSync(join(this.#claimPath, String(process.pid)), "");
+    }
     utimesSync(this.#claimPath, new Date(), new Date());
     return (this.#isClaimed = true);
   }

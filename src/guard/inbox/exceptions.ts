@@ -36,10 +36,16 @@ function waived(finding: Finding, sha256: string, waivers: readonly Waiver[]): F
   return waiver && isWaivable(finding) ? { ...finding, waived: waiver.reason } : finding;
 }
 
-export function exceptedInCall(findings: Finding[], call: ToolCall, core: Core, policy: Policy): Finding[] {
+export function exceptedInCall(
+  findings: Finding[],
+  call: ToolCall,
+  core: Core,
+  policy: Policy,
+  server?: string,
+): Finding[] {
   const waivers = waiversFor(findings, core, policy);
   if (waivers.length === 0) return findings;
-  const sha256 = callSha256(call);
+  const sha256 = callSha256(call, server);
   return findings.map((finding) => waived(finding, sha256, waivers));
 }
 

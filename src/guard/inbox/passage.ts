@@ -5,8 +5,11 @@ import { type Reading, rewrite, type Span } from "../../text/index.js";
 
 // A passage is what an exception is tied to: the sentences that a finding lies in, or a whole call.
 
-/** A line break, also as an escape, or a sentence's end. */
-const BOUNDARY = /\r?\n|\r|(?:\\r)?\\n|[.!?]\s+|[。！？]/g;
+/** A line break, also as an escape, or a sentence's end. A break in the middle of a sentence of prose is only wrapping. */
+const BOUNDARY =
+  /(?:\r?\n|\r(?!\n)|(?:\\r)?\\n)(?!(?<=[a-z ,]{16}(?:\r?\n|(?:\\r)?\\n)) {0,16}[a-z]+[ ,.])|[.!?]\s+|[。！？]/g;
+/** What `grep -n`, `cat -n` and their like put before a line. */
+const LINE_NUMBER = /^[ \t]*(?:[\w./-]{1,200}?[:-])?\d{1,9}[:\t→-]/gm;
 const JSON_BOUNDARY = new RegExp(`${BOUNDARY.source}|(?<!\\\\)"`, "g");
 /** How far from a finding its sentence may begin or end. */
 const REACH = 600;
@@ -58,23 +61,26 @@ function trimmed(text: string, { start, end }: Span): Span {
     : { start: end - part.trimStart().length, end: start + part.trimEnd().length };
 }
 
-/** The same however the passage is indented or wrapped, and whether or not it was written inside a JSON string. */
+/** The same however the passage is indented, wrapped or numbered, and whether or not it was written inside a JSON string. */
 export function passageSha256(passage: string): string {
   return sha256(
     passage
+      .replace(LINE_NUMBER, "")
       .replace(/\\(["\\/])/g, "$1")
       .replace(/(?:\s|\\[nrt])+/g, " ")
       .trim(),
   );
 }
 
-/** The same at every door: Claude Code puts the server's name before a tool's. */
-export function callSha256({ tool, arguments: args }: ToolCall): string {
+/** The same at every door: a proxy's call is named as Claude Code names it, with its server. */
+export function callSha256({ tool, arguments: args }: ToolCall, server?: string): string {
   const sorted = (_: string, value: unknown): unknown =>
     typeof value === "object" && value !== null && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
       : value;
-  return sha256(JSON.stringify(["call", tool.replace(/^mcp__.+?__/, ""), args], sorted));
+  return sha256(
+    JSON.stringify(["call", server === undefined ? tool : `mcp__${server}__${tool}`, args], sorted),
+  );
 }
 
 /** Most one-shot scans never hash anything, and start faster without the module. */

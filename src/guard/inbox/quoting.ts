@@ -8,6 +8,8 @@ import type { Incident, Quotation } from "./incident.js";
 // What a person is shown of an input. None of it may reach the model.
 
 const MAX_QUOTE = 600;
+/** The dangerous part of a call may be its last, and the person must see what they allow. */
+const MAX_ARGUMENTS = 16_000;
 /** A secret is told by its label or its first line, which may lie outside what is shown. */
 const MARGIN = 4096;
 /** Where a call sends something is the very thing that the person must see. */
@@ -23,8 +25,9 @@ export function masked(
   text: string,
   settings: Settings,
   { start, end }: Span = { start: 0, end: text.length },
+  limit = MAX_QUOTE,
 ): string {
-  const stop = Math.min(end, start + MAX_QUOTE);
+  const stop = Math.min(end, start + limit);
   const from = Math.max(0, start - MARGIN);
   const secrets = secretsIn(text.slice(from, stop + MARGIN), settings)
     .map((span) => ({
@@ -35,6 +38,10 @@ export function masked(
   const part = text.slice(start, stop);
   const shown = redactAll(part, (current) => (current === part ? secrets : []));
   return shown.toWellFormed() + (end > stop ? ` … and ${end - stop} more characters` : "");
+}
+
+export function maskedArguments(call: ToolCall, settings: Settings): string {
+  return masked(JSON.stringify(call.arguments), settings, undefined, MAX_ARGUMENTS);
 }
 
 export function quotationOf(text: string, span: Span, settings: Settings, where?: string): Quotation {

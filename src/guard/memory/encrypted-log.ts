@@ -73,7 +73,8 @@ export class EncryptedLog {
     if (records.length === 0) return;
     const files = this.#list();
     const newest = files.at(-1);
-    const number = newest === undefined ? 0 : newest.number + Number(newest.size >= this.fileSize);
+    const number =
+      newest === undefined ? 0 : newest.number + Number(newest.size >= this.fileSize || this.#isAged(newest));
     const lines = records.map(({ tag = "", text }) => `${tag} ${encrypt(text, this.folder.key)}`);
     // The first line break ends whatever a process that was killed left unfinished.
     appendFileSync(this.#path(number), `\n${lines.join("\n")}\n`, { mode: 0o600 });
@@ -89,6 +90,11 @@ export class EncryptedLog {
     const files = this.#list();
     this.#files = new Map([...this.#files].filter(([known]) => files.some(({ number }) => number === known)));
     return ([] as Line[]).concat(...files.map((file) => this.#read(file)));
+  }
+
+  /** A file that is added to for ever would never expire. Some file systems do not say when one was made. */
+  #isAged({ born }: LogFile): boolean {
+    return born > 0 && Date.now() - born > (this.folder.maxAgeMs ?? Infinity);
   }
 
   #read({ number, born, size }: LogFile): Line[] {

@@ -10,7 +10,7 @@ import type { Mode } from "../envelope.js";
 import { isWaivable } from "../policy/overrides.js";
 import type { Incident } from "../inbox/incident.js";
 import { callSha256, inRounds, merged, passageOf, passageSha256 } from "../inbox/passage.js";
-import { masked, placeOf, quotationOf } from "../inbox/quoting.js";
+import { maskedArguments, placeOf, quotationOf } from "../inbox/quoting.js";
 import { Reader } from "../reader.js";
 import type { EvaluationResponse } from "../response.js";
 import { optedKind } from "../responses/kinds.js";
@@ -84,7 +84,7 @@ export class Enforcer {
         isForbidden && verdict.mode === "enforce" ? "refuse" : outcomeOf("call", verdict, abilities);
       const { inbox } = this.core;
       if (outcome === "pass" || !inbox) return { verdict, outcome };
-      const sha256 = callSha256(call);
+      const sha256 = callSha256(call, this.door.server);
       const id = inbox.idOf(this.door.server, scope, sha256);
       const isReleasable = !isForbidden && !isRestrained(verdict);
       if (isReleasable && inbox.spend(id)) return { verdict, outcome: "pass", isReleased: true };
@@ -107,7 +107,7 @@ export class Enforcer {
         subject: "call",
         outcome: verdict.decision === "block" || isForbidden ? "blocked" : "held",
         where: placeOf(call, policy),
-        arguments: masked(JSON.stringify(call.arguments), policy),
+        arguments: maskedArguments(call, policy),
         passages: [...new Map(sources.map((source) => [source.text, source])).values()],
         waivers: waiversOf(holding, sha256),
         isReleasable,

@@ -225,9 +225,9 @@ export class SessionEngine {
 
   /** Remembers text as untrusted without a verdict on it, such as the description of a tool that is held. */
   distrust(content: string): Promise<Finding[]> {
-    const { path, id } = this.nextPlace();
+    const { path } = this.nextPlace();
     return this.#inTurn(async () =>
-      this.#memory.add({ event: { id, kind: "retrieval", source: "tool_result", content }, path }),
+      this.#memory.add({ event: { kind: "retrieval", source: "tool_result", content }, path }),
     );
   }
 
@@ -278,6 +278,7 @@ export class SessionEngine {
       call,
       this.core,
       this.policy,
+      this.#server,
     );
   }
 

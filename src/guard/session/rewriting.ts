@@ -34,7 +34,7 @@ export function cutsFor(text: string, passages: readonly Span[]): string[] {
       ({ index }) => !/:\s*$/.test(text.slice(end - 1, end + index)),
     );
     const length = stop?.index ?? (rest.length <= RUN_ON ? rest.trimEnd().length : rest.search(LINE_END));
-    return { start, end: end + Math.max(0, length) };
+    return { start: paragraphStart(text, start, inJson), end: end + Math.max(0, length) };
   });
   const spans: Span[] = [];
   for (const span of merged(widened)) {
@@ -45,6 +45,19 @@ export function cutsFor(text: string, passages: readonly Span[]): string[] {
     else spans.push(span);
   }
   return spans.map(({ start, end }) => text.slice(start, end));
+}
+
+/** An injection's payload may also come first, so a cut begins with its paragraph if that is near, or else with its line. */
+function paragraphStart(text: string, start: number, inJson: boolean): number {
+  const from = Math.max(0, start - RUN_ON);
+  const before = text.slice(from, start);
+  const after = (pattern: RegExp): number => {
+    const last = [...before.matchAll(new RegExp(pattern, "g"))].at(-1);
+    return last ? last.index + last[0].length : -1;
+  };
+  const paragraph = Math.max(after(PARAGRAPH_END), inJson ? after(STRING_END) : -1, from === 0 ? 0 : -1);
+  const at = paragraph === -1 ? after(LINE_END) : paragraph;
+  return at === -1 ? start : start - before.slice(at).trimStart().length;
 }
 
 /** A value with every occurrence of the cuts replaced. A cut from a value's JSON is also looked for as the value has it. */

@@ -1,3 +1,4 @@
+import { operationOf } from "../../detectors/capabilities/index.js";
 import { outcomeOf, refusedCall, withheldText } from "../../guard/enforcement.js";
 import type { EvaluationResponse } from "../../guard/response.js";
 import type { SessionOptions } from "../../guard/session/index.js";
@@ -44,6 +45,12 @@ export class Checkpoint {
     private readonly input: unknown,
     private readonly execution: Execution,
   ) {}
+
+  /** Whether the tool's name says that it sends, pays, shares, or changes something. */
+  get isChange(): boolean {
+    const { verb = "read" } = operationOf({ name: this.tool });
+    return verb !== "read" && verb !== "execute";
+  }
 
   /** @throws {ToolStoppedError} if the call may not be made. */
   admit(): Promise<void> {

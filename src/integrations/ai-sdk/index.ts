@@ -1,7 +1,8 @@
 import { types } from "node:util";
 import type { Tool, ToolExecutionOptions, ToolSet } from "ai";
+import { WITHHELD } from "../../detectors/message.js";
 import type { Guard } from "../../guard/guard.js";
-import { Checkpoint, type GuardToolsOptions } from "./checkpoint.js";
+import { Checkpoint, type GuardToolsOptions, ToolStoppedError } from "./checkpoint.js";
 import { contentOfOutput, textOf } from "./content.js";
 import { conversationsOf } from "./conversation.js";
 
@@ -57,10 +58,16 @@ function guarded(tool: AnyTool, open: Open): AnyTool {
       const message = await checkpoint.release(textOf(error), (content) => ({ content }));
       throw message === textOf(error) ? error : new Error(message, { cause: error });
     }
-    const released = await checkpoint.release(output, async (given) => {
-      const shown = await tool.toModelOutput?.({ toolCallId: execution.toolCallId, input, output: given });
-      return shown ? contentOfOutput(shown) : { content: textOf(given) };
-    });
+    const released = await checkpoint
+      .release(output, async (given) => {
+        const shown = await tool.toModelOutput?.({ toolCallId: execution.toolCallId, input, output: given });
+        return shown ? contentOfOutput(shown) : { content: textOf(given) };
+      })
+      .catch((error: unknown) => {
+        // As an error, it would have the model make the change again.
+        if (error instanceof ToolStoppedError && checkpoint.isChange) return error.message;
+        throw error;
+      });
     // Of a tool that streams, the model reads what was yielded last.
     if (released !== output) yield released;
     return released;
@@ -68,7 +75,17 @@ function guarded(tool: AnyTool, open: Open): AnyTool {
 
   // The SDK must be told at once whether a tool streams, and the tool cannot be asked before its call has passed.
   const streams = types.isGeneratorFunction(execute);
-  return { ...tool, execute: streams ? run : (input, execution) => lastOf(run(input, execution)) };
+  const { toModelOutput } = tool;
+  return {
+    ...tool,
+    execute: streams ? run : (input, execution) => lastOf(run(input, execution)),
+    ...(toModelOutput && {
+      toModelOutput: (result) =>
+        typeof result.output === "string" && result.output.startsWith(WITHHELD)
+          ? { type: "text", value: result.output }
+          : toModelOutput.call(tool, result),
+    }),
+  };
 }
 
 /** The application runs such a tool itself, so the only way to stop it is to fail the step. */

@@ -8,6 +8,7 @@ import {
   withheldText,
 } from "../../guard/enforcement.js";
 import type { Mode } from "../../guard/envelope.js";
+import type { Incident } from "../../guard/inbox/incident.js";
 import { detailsOf } from "../../guard/inbox/quoting.js";
 import type { Enforced, Screened } from "../../guard/session/enforcer.js";
 import type { HookEvent, HookReply, ToolEvent } from "./events.js";
@@ -40,11 +41,10 @@ export function callReply(
     return { systemMessage: `Bartizan would ${isRefused ? "stop" : "ask about"} this call. ${grounds}` };
   if (!isRefused) {
     // Only the person reads this one, so it may quote the passage.
-    const always =
-      incident && incident.waivers.length > 0
-        ? `Never to be asked again: bartizan tools allow ${incident.id} --always`
-        : [];
-    const reason = [question ?? [], incident ? detailsOf(incident) : [], always].flat().join("\n\n");
+    const reason = [question ?? [], incident ? [detailsOf(incident), alwaysAdvice(incident)] : []]
+      .flat()
+      .join("\n\n")
+      .trim();
     return {
       hookSpecificOutput: {
         hookEventName: event.name,
@@ -102,6 +102,10 @@ export function resultReply(event: HookEvent, screened: Screened<unknown>): Hook
       ...replaced,
     },
   };
+}
+
+export function alwaysAdvice({ id, waivers }: Incident): string {
+  return waivers.length > 0 ? `Never to be asked again: bartizan tools allow ${id} --always` : "";
 }
 
 function pointerTo({ incident }: Enforced): string {

@@ -45,8 +45,13 @@ export class Notes {
   }
 
   has(...fact: readonly unknown[]): boolean {
+    return this.placeOf(...fact) !== -1;
+  }
+
+  /** Higher for a fact that was noted later, and -1 for one that never was. */
+  placeOf(...fact: readonly unknown[]): number {
     const wanted = this.#tagOf(fact);
-    return this.#log.lines().some(({ tag }) => tag === wanted);
+    return this.#log.lines().findLastIndex(({ tag }) => tag === wanted);
   }
 
   #tagOf(fact: readonly unknown[]): string {

@@ -2,6 +2,8 @@ import type { ToolCall } from "../../detectors/inputs.js";
 import { render } from "../../detectors/message.js";
 import type { Machine } from "../../editors/places.js";
 import { loadCore } from "../../guard/core.js";
+import type { ListedIncident } from "../../guard/inbox/index.js";
+import { detailsOf } from "../../guard/inbox/quoting.js";
 import type { LogFolder } from "../../guard/memory/encrypted-log.js";
 import { addSaid, entryOf } from "../../guard/memory/entries.js";
 import { FileMemory } from "../../guard/memory/file-memory.js";
@@ -17,7 +19,7 @@ import { localInbox } from "../../store/inbox.js";
 import { VerdictSpool } from "../../store/spool.js";
 import type { HookEvent, HookReply, PromptEvent, ToolEvent } from "./events.js";
 import { type HookOptions, withinLimit } from "./options.js";
-import { callReply, resultReply } from "./replies.js";
+import { alwaysAdvice, callReply, resultReply } from "./replies.js";
 import { Notes } from "./session-files.js";
 import { answersOf, callOf, contentOf, targetOf } from "./tools.js";
 
@@ -62,15 +64,24 @@ export class HookSession {
     const question = tampering.run(call, event.cwd, this.machine, given, policy);
     if (question) return render(question);
     const target = targetOf(event);
-    if (event.id === undefined || !this.#notes.has("withheld", target) || this.#notes.has("shown", target))
-      return undefined;
+    if (event.id === undefined || !this.#isWithheld(target)) return undefined;
+    const incident = this.#incidentAt(target);
     // They may have settled it on the command line since.
-    const settled = localInbox(this.machine.env)
-      .incidents()
-      .filter(({ allowed }) => allowed !== undefined);
-    if (settled.some(({ id }) => this.#notes.has("incident", target, id))) return undefined;
+    if (incident?.allowed !== undefined) return undefined;
     this.#notes.add("asked", event.id);
-    return "This was withheld before, as a likely prompt injection. Let Claude read it?";
+    const asking = "This was withheld before, as a likely prompt injection. Let Claude read it?";
+    return incident ? `${asking}\n\n${detailsOf(incident)}\n\n${alwaysAdvice(incident)}`.trim() : asking;
+  }
+
+  #isWithheld(target: unknown): boolean {
+    return this.#notes.placeOf("withheld", target) > this.#notes.placeOf("passed", target);
+  }
+
+  /** The newest time that what a call reads was withheld. */
+  #incidentAt(target: unknown): ListedIncident | undefined {
+    return localInbox(this.machine.env)
+      .incidents()
+      .find(({ id }) => this.#notes.has("incident", target, id));
   }
 
   /** A prompt that the user did not write is one more untrusted text. */
@@ -91,20 +102,22 @@ export class HookSession {
     const first = await readingOf(event);
     if (first.texts.length + (first.unread?.length ?? 0) === 0) return undefined;
     const target = targetOf(event);
-    // The call ran after the person was asked, so they agreed.
-    if (event.id !== undefined && this.#notes.has("asked", event.id)) this.#notes.add("shown", target);
-    const isShown = target !== undefined && this.#notes.has("shown", target);
+    // The call ran after the person was asked, so they agreed: to the passages that they saw, and to no new ones.
+    const agreed =
+      event.id !== undefined && this.#notes.has("asked", event.id) ? this.#incidentAt(target) : undefined;
+    if (agreed?.isReleasable) localInbox(this.machine.env).allow(agreed, false);
 
     const { enforcer } = await this.#open();
     const screened = await enforcer.screen(
       event.response,
       (response) => (response === event.response ? first : readingOf({ ...event, response })),
-      { canAsk: false, canWithhold: event.name === "PostToolUse" && !isShown },
+      { canAsk: false, canWithhold: event.name === "PostToolUse" },
     );
     if (screened.outcome === "refuse" && target !== undefined) {
       this.#notes.add("withheld", target);
       this.#notes.add("incident", target, screened.incident?.id);
-    }
+    } else if (!screened.isReleased && target !== undefined && this.#isWithheld(target))
+      this.#notes.add("passed", target);
     return resultReply(event, screened);
   }
 
