@@ -404,6 +404,7 @@ describe("Bartizan's own settings", () => {
     "echo '{}' | bartizan hook claude-code",
     "sh -c 'bartizan tools approve a b' --help",
     "bartizan keys create --admin",
+    "bartizan keys link",
     "bartizan exceptions trust --yes",
     "npm uninstall -g bartizan",
     "claude mcp remove a",

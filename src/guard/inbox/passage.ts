@@ -23,14 +23,15 @@ export function passageOf(text: string, { start, end }: Pick<Finding, "start" | 
   const found = trimmed(text, isJson(text) ? longestString(text, { start, end }) : { start, end });
   const boundary = isJson(text) ? JSON_BOUNDARY : BOUNDARY;
   const from = Math.max(0, found.start - REACH);
-  const before = [...text.slice(from, found.start).matchAll(boundary)].at(-1);
-  // The finding may end with its sentence's own full stop.
-  const last = Math.max(found.start, found.end - 1);
-  const after = [...text.slice(last, found.end + REACH).matchAll(boundary)][0];
-  const stop = after && last + after.index + Number(/^[.!?。！？]/.test(after[0]));
+  const to = Math.min(text.length, found.end + REACH);
+  const boundaries = Array.from(text.slice(from, to).matchAll(boundary), ({ 0: mark, index }) => ({
+    // A full stop belongs to its sentence.
+    start: from + index + Number(/^[.!?。！？]/.test(mark)),
+    end: from + index + mark.length,
+  }));
   return trimmed(text, {
-    start: before ? from + before.index + before[0].length : from,
-    end: Math.max(found.end, stop ?? Math.min(text.length, found.end + REACH)),
+    start: boundaries.findLast((each) => each.end <= found.start)?.end ?? from,
+    end: boundaries.find((each) => each.start >= found.end)?.start ?? to,
   });
 }
 

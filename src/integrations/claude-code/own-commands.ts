@@ -12,7 +12,7 @@ const COMMANDS: readonly (readonly [words: RegExp, does: string, needsLauncher: 
   [/ hook claude-code /, "changes or feeds Bartizan's hooks", false],
   [/ unprotect /, "takes MCP servers out from behind Bartizan", true],
   [/ protect /, "changes how MCP servers are protected", true],
-  [/ keys (?:create|revoke|topup) /, "changes Bartizan's API keys", true],
+  [/ keys (?:create|link|revoke|topup) /, "changes Bartizan's API keys", true],
   [
     / (?:npm|pnpm|yarn|bun) (?:\S+ ){0,4}(?:uninstall|unlink|remove|rm|un|r) (?:\S+ ){0,16}bartizan /,
     "uninstalls Bartizan",
