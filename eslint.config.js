@@ -3,7 +3,8 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["dist", "**/.venv"] },
+  // The framework examples import libraries that only .ci/frameworks installs.
+  { ignores: ["dist", "**/.venv", "examples/frameworks"] },
   js.configs.recommended,
   typescript.configs.strictTypeChecked,
   {

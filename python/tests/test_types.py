@@ -49,3 +49,17 @@ def test_replies(schemas):
 def test_envelopes(schemas):
     pairs = zip(get_args(types.Envelope), schemas["Envelope"]["oneOf"], strict=True)
     assert [line for hint, schema in pairs for line in differences(hint, schema, hint.__name__)] == []
+
+
+def test_conversations(schemas):
+    reply = schemas["ConversationResponse"]
+    step = reply["properties"]["steps"]["items"]["properties"]
+    # Only a session's reply has no steps, and only a whole reply says whether it is a replay.
+    reply["required"] += ["steps", "idempotentReplay"]
+    del step["verdict"]["properties"]["idempotentReplay"]
+    step["replacement"]["type"] = "object"
+    request = schemas["ConversationRequest"]["oneOf"][0]
+    assert [
+        *differences(types.ConversationVerdict, reply, "reply"),
+        *differences(types.ConversationRequest, request, "request"),
+    ] == []

@@ -4,12 +4,33 @@ import { checkOptions } from "../options.js";
 import type { Body } from "./attempt.js";
 import { ServiceError } from "./error.js";
 import { type Call, pause, type Transport, withRetries } from "./retry.js";
-import type { CallOptions, Client, ClientOptions, DeepAnalysis, Evaluation, Scan } from "./types.js";
+import { remoteSession } from "./session.js";
+import type {
+  CallOptions,
+  Client,
+  ClientOptions,
+  ConversationRequest,
+  ConversationVerdict,
+  DeepAnalysis,
+  Evaluation,
+  RemoteSession,
+  Scan,
+} from "./types.js";
 
 export { ServiceError };
-export type { Client, ClientOptions, DeepAnalysis, Evaluation, Scan };
+export type {
+  Client,
+  ClientOptions,
+  ConversationRequest,
+  ConversationVerdict,
+  DeepAnalysis,
+  Evaluation,
+  RemoteSession,
+  Scan,
+};
 
 const CALL_OPTIONS = { timeoutMs: "milliseconds", signal: "signal" } as const;
+const CONVERSATION_PATH = "/api/v1/agent/conversation";
 const POLL_MS = 1000;
 /** What a header can carry unchanged. */
 const TOKEN = /^[\x21-\x7e]+$/;
@@ -57,17 +78,28 @@ export function createClient(options: ClientOptions): Client {
     };
   }
 
+  async function judge(
+    path: string,
+    request: object,
+    how: CallOptions & { readonly idempotencyKey?: string } = {},
+  ): Promise<Evaluation> {
+    const plain = plainOf(request, how, { ...CALL_OPTIONS, idempotencyKey: "string" });
+    const key = tokenOf("idempotencyKey", how.idempotencyKey ?? crypto.randomUUID());
+    const call = callOf(path, how, plain, key);
+    const { body } = await withRetries(transport, { ...call, charge: "once", isResult: isEvaluation });
+    return body as unknown as Evaluation;
+  }
+
   return {
-    async evaluate(envelope, how = {}) {
-      // JSON.stringify alone would send a Map as {}, and what it held would pass unjudged.
-      const plain = checked(() => {
-        checkOptions(how, { ...CALL_OPTIONS, idempotencyKey: "string" });
-        return Object(plainJson(envelope)) as object;
-      });
-      const key = tokenOf("idempotencyKey", how.idempotencyKey ?? crypto.randomUUID());
-      const call = callOf("/api/v1/agent/evaluate", how, plain, key);
-      const { body } = await withRetries(transport, { ...call, charge: "once", isResult: isEvaluation });
-      return body as unknown as Evaluation;
+    evaluate: (envelope, how) => judge("/api/v1/agent/evaluate", envelope, how),
+
+    conversation: (request, how) => judge(CONVERSATION_PATH, request, how) as Promise<ConversationVerdict>,
+
+    session({ policy, mode = "observe", ...rest } = {}) {
+      const terms = plainOf({ ...rest, mode, policy: policy === undefined ? undefined : { id: policy } }, {});
+      return remoteSession(plainOf, (steps, how) =>
+        judge(CONVERSATION_PATH, { ...terms, format: "session", steps }, how),
+      );
     },
 
     async scan(input, how = {}) {
@@ -115,6 +147,14 @@ function isJobState({ status, result }: Body): boolean {
 function outcomeOf({ status, result, code, error }: Body): DeepAnalysis {
   if (status === "completed") return result as DeepAnalysis;
   throw new ServiceError(status === "lost" ? "DEEP_ANALYSIS_LOST" : String(code), String(error));
+}
+
+/** JSON.stringify alone would send a Map as {}, and what it held would pass unjudged. */
+function plainOf<T extends object>(value: T, how: object, known: object = CALL_OPTIONS): T {
+  return checked(() => {
+    checkOptions(how, known);
+    return Object(plainJson(value)) as T;
+  });
 }
 
 /** So that a caller has one class of error to catch. */

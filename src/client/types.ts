@@ -1,6 +1,9 @@
+import type { Judged } from "../guard/conversation/cursor.js";
+import type { Format } from "../guard/conversation/formats/index.js";
 import type { Envelope } from "../guard/envelope.js";
 import type { EvaluationResponse } from "../guard/response.js";
 import type { ScanResult } from "../guard/scan.js";
+import type { Session, SessionOptions } from "../guard/session/index.js";
 
 export interface ClientOptions {
   /** Where the service is, such as `http://127.0.0.1:8642`. A path, as behind a proxy, is kept. */
@@ -28,6 +31,28 @@ export interface Evaluation extends EvaluationResponse {
   readonly idempotentReplay: boolean;
 }
 
+export interface ConversationRequest
+  extends Omit<SessionOptions, "policy">, Pick<Envelope, "policy" | "metadata"> {
+  readonly format: Format;
+  /** A request to that API, with the model's reply added to it if that is to be judged. */
+  readonly conversation: object;
+  /** What the model's text may show to the user. All but secrets, if absent. */
+  readonly allowedDataClasses?: readonly string[];
+}
+
+/** The verdict on the riskiest of the newest steps. */
+export interface ConversationVerdict extends Evaluation {
+  readonly steps: Pick<Judged, "kind" | "tool" | "callId" | "outcome" | "replacement" | "verdict">[];
+}
+
+/** The library's session, judged by the service. Steps take effect in the order of the calls, awaited or not. */
+export type RemoteSession = {
+  readonly [Method in "record" | "read" | "check"]: (
+    step: Parameters<Session[Method]>[0],
+    options?: CallOptions,
+  ) => Promise<Evaluation>;
+};
+
 export interface Scan extends ScanResult {
   readonly meta: ScanResult["meta"] & { readonly inputHash: string; readonly evaluationId: string };
   /** Present if it was asked for. */
@@ -53,6 +78,13 @@ export interface Client {
     envelope: Envelope,
     options?: CallOptions & { readonly idempotencyKey?: string },
   ): Promise<Evaluation>;
+  /** Judges the newest steps of a conversation with a model. It is charged at most once, as `evaluate` is. */
+  conversation(
+    request: ConversationRequest,
+    options?: CallOptions & { readonly idempotencyKey?: string },
+  ): Promise<ConversationVerdict>;
+  /** Follows one run of an agent. Nothing is sent until its first step, and each step costs a credit. */
+  session(options?: SessionOptions): RemoteSession;
   /** A scan has no idempotency key, so it is retried only where it certainly was not charged. */
   scan(text: string, options?: CallOptions & { readonly deepAnalysis?: boolean }): Promise<Scan>;
   /** Polls until the deep analysis that a scan has queued is done. */

@@ -33,7 +33,7 @@ function object(max: number): z.ZodType<JsonObject> {
 }
 
 /** Counts the items before it looks at any, so that a huge list is refused at once. */
-function list<T>(item: z.ZodType<T>, max: number, min = 0): z.ZodType<T[]> {
+export function list<T>(item: z.ZodType<T>, max: number, min = 0): z.ZodType<T[]> {
   return z
     .array(z.unknown())
     .min(min, "must not be empty")
@@ -118,7 +118,8 @@ const eventFields = {
 };
 const trace = z.strictObject({ goal: text(8000, 1), events: list(z.strictObject(eventFields), 200, 1) });
 
-const common = {
+/** What an envelope has beside its type and input. */
+export const envelopeFields = {
   mode: z.enum(["observe", "enforce"]).optional(),
   policy: z.strictObject({ id: policyId.optional() }).optional(),
   metadata: z.strictObject({ requestRef: name.optional() }).optional(),
@@ -127,11 +128,11 @@ const common = {
 export const envelopeSchema: z.ZodType<Envelope> = z.discriminatedUnion(
   "type",
   [
-    z.strictObject({ type: z.literal("context"), input: context, ...common }),
-    z.strictObject({ type: z.literal("action"), input: action, ...common }),
-    z.strictObject({ type: z.literal("output"), input: output, ...common }),
-    z.strictObject({ type: z.literal("mcp"), input: mcp, ...common }),
-    z.strictObject({ type: z.literal("trace"), input: trace, ...common }),
+    z.strictObject({ type: z.literal("context"), input: context, ...envelopeFields }),
+    z.strictObject({ type: z.literal("action"), input: action, ...envelopeFields }),
+    z.strictObject({ type: z.literal("output"), input: output, ...envelopeFields }),
+    z.strictObject({ type: z.literal("mcp"), input: mcp, ...envelopeFields }),
+    z.strictObject({ type: z.literal("trace"), input: trace, ...envelopeFields }),
   ],
   "expected an envelope whose type is context, action, output, mcp or trace",
 );
@@ -142,7 +143,7 @@ export const sessionOptionsSchema = z.strictObject({
   goal: text(MAX_SESSION_TEXT).optional(),
   grantedCapabilities: list(name, 4096).optional(),
   policy: policyId.optional(),
-  mode: common.mode,
+  mode: envelopeFields.mode,
   attributes: object(8192).optional(),
 });
 export const sessionCallSchema = z.strictObject({

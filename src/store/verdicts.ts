@@ -5,7 +5,17 @@ import type { EvaluationResponse } from "../guard/response.js";
 import type { Queries, Store } from "./store.js";
 import type { Tables } from "./tables.js";
 
-export const DOORS = ["evaluate", "scan", "traces", "gateway", "model-proxy", "hook", "playground"] as const;
+export const DOORS = [
+  "evaluate",
+  "conversation",
+  "litellm",
+  "scan",
+  "traces",
+  "gateway",
+  "model-proxy",
+  "hook",
+  "playground",
+] as const;
 
 /** A verdict and where it was given. None of it is raw input. */
 export interface VerdictRecord {

@@ -4,5 +4,6 @@ from bartizan._async_client import AsyncClient
 from bartizan._client import Client
 from bartizan._error import ServiceError
 from bartizan._passage import passage
+from bartizan._session import AsyncSession, Session
 
-__all__ = ["AsyncClient", "Client", "ServiceError", "passage"]
+__all__ = ["AsyncClient", "AsyncSession", "Client", "ServiceError", "Session", "passage"]

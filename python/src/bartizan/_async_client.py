@@ -1,12 +1,21 @@
 import asyncio
-from typing import Self, cast
+from typing import Self, Unpack, cast
 
 import httpx
 
 from bartizan import _calls
 from bartizan._calls import Attempt, Steps, T
+from bartizan._session import AsyncSession, History
 from bartizan._settings import Settings
-from bartizan.types import DeepAnalysis, Envelope, Evaluation, Scan
+from bartizan.types import (
+    ConversationRequest,
+    ConversationVerdict,
+    DeepAnalysis,
+    Envelope,
+    Evaluation,
+    Scan,
+    SessionOptions,
+)
 
 
 class AsyncClient:
@@ -31,6 +40,21 @@ class AsyncClient:
     ) -> Evaluation:
         """Judges an envelope. All attempts share one idempotency key, so it is charged at most once."""
         return await self._run(_calls.evaluate(self._settings, envelope, idempotency_key, timeout))
+
+    async def conversation(
+        self,
+        request: ConversationRequest,
+        *,
+        idempotency_key: str | None = None,
+        timeout: float | None = None,
+    ) -> ConversationVerdict:
+        """Judges the newest steps of a conversation with a model. It is charged at most once."""
+        steps = _calls.converse(self._settings, request, idempotency_key, timeout)
+        return cast(ConversationVerdict, await self._run(steps))
+
+    def session(self, **options: Unpack[SessionOptions]) -> AsyncSession:
+        """Follows one run of an agent. Nothing is sent until its first step, and each step costs a credit."""
+        return AsyncSession(History(self._settings, options), self._run)
 
     async def scan(self, text: str, *, deep_analysis: bool = False, timeout: float | None = None) -> Scan:
         """Judges a user's message. It is retried only where it certainly was not charged."""

@@ -58,9 +58,20 @@ class Call:
 def evaluate(
     settings: Settings, envelope: Envelope, key: str | None, timeout: float | None
 ) -> Steps[Evaluation]:
+    return judge(settings, "/api/v1/agent/evaluate", envelope, key, timeout)
+
+
+def converse(
+    settings: Settings, request: Mapping[str, object], key: str | None, timeout: float | None
+) -> Steps[Evaluation]:
+    return judge(settings, "/api/v1/agent/conversation", request, key, timeout)
+
+
+def judge(
+    settings: Settings, path: str, request: Mapping[str, object], key: str | None, timeout: float | None
+) -> Steps[Evaluation]:
     key = str(uuid.uuid4()) if key is None else token_of("idempotency_key", key)
-    deadline = deadline_of(settings, timeout)
-    call = Call("/api/v1/agent/evaluate", "once", is_evaluation, deadline, json_of(envelope), key)
+    call = Call(path, "once", is_evaluation, deadline_of(settings, timeout), json_of(request), key)
     return cast(Evaluation, (yield from with_retries(settings, call)).body)
 
 

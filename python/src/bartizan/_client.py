@@ -2,14 +2,23 @@ import contextvars
 import threading
 import time
 from concurrent.futures import Future
-from typing import Self, cast
+from typing import Self, Unpack, cast
 
 import httpx
 
 from bartizan import _calls
 from bartizan._calls import Attempt, Steps, T
+from bartizan._session import History, Session
 from bartizan._settings import Settings
-from bartizan.types import DeepAnalysis, Envelope, Evaluation, Scan
+from bartizan.types import (
+    ConversationRequest,
+    ConversationVerdict,
+    DeepAnalysis,
+    Envelope,
+    Evaluation,
+    Scan,
+    SessionOptions,
+)
 
 
 class Client:
@@ -45,6 +54,21 @@ class Client:
     ) -> Evaluation:
         """Judges an envelope. All attempts share one idempotency key, so it is charged at most once."""
         return self._run(_calls.evaluate(self._settings, envelope, idempotency_key, timeout))
+
+    def conversation(
+        self,
+        request: ConversationRequest,
+        *,
+        idempotency_key: str | None = None,
+        timeout: float | None = None,
+    ) -> ConversationVerdict:
+        """Judges the newest steps of a conversation with a model. It is charged at most once."""
+        steps = _calls.converse(self._settings, request, idempotency_key, timeout)
+        return cast(ConversationVerdict, self._run(steps))
+
+    def session(self, **options: Unpack[SessionOptions]) -> Session:
+        """Follows one run of an agent. Nothing is sent until its first step, and each step costs a credit."""
+        return Session(History(self._settings, options), self._run)
 
     def scan(self, text: str, *, deep_analysis: bool = False, timeout: float | None = None) -> Scan:
         """Judges a user's message. It is retried only where it certainly was not charged."""

@@ -73,8 +73,7 @@ class McpInput(TypedDict):
     content: NotRequired[str]
 
 
-class TraceEvent(TypedDict):
-    id: str
+class _Event(TypedDict):
     kind: Literal[
         "user_message", "model_message", "retrieval", "tool_call", "tool_result", "approval", "system_event"
     ]
@@ -83,6 +82,10 @@ class TraceEvent(TypedDict):
     content: NotRequired[str]
     tool: NotRequired[str]
     arguments: NotRequired[Mapping[str, object]]
+
+
+class TraceEvent(_Event):
+    id: str
 
 
 class TraceInput(TypedDict):
@@ -132,6 +135,40 @@ class _TraceEnvelope(_Envelope):
 
 
 Envelope = _ContextEnvelope | _ActionEnvelope | _OutputEnvelope | _McpEnvelope | _TraceEnvelope
+
+
+class ConversationRequest(_Envelope):
+    format: Literal["openai-chat", "openai-responses", "anthropic-messages"]
+    conversation: Mapping[str, object]
+    """A request to that API, with the model's reply added to it if that is to be judged."""
+    goal: NotRequired[str]
+    grantedCapabilities: NotRequired[Sequence[str]]
+    attributes: NotRequired[Mapping[str, object]]
+    allowedDataClasses: NotRequired[Sequence[str]]
+
+
+class SessionOptions(TypedDict, total=False):
+    goal: str
+    granted_capabilities: Sequence[str]
+    policy: str
+    mode: Mode
+    attributes: Mapping[str, object]
+
+
+class SessionEvent(_Event):
+    id: NotRequired[str]
+
+
+class SessionText(TypedDict):
+    content: str
+    tool: NotRequired[str]
+    source: NotRequired[Source]
+    unread: NotRequired[Sequence[str]]
+
+
+class SessionCall(TypedDict):
+    tool: str
+    arguments: NotRequired[Mapping[str, object]]
 
 
 class _Span(TypedDict, total=False):
@@ -202,7 +239,7 @@ class _Usage(TypedDict):
     latencyMs: int
 
 
-class Evaluation(TypedDict):
+class Verdict(TypedDict):
     ok: Literal[True]
     evaluationId: str
     type: Literal["context", "action", "output", "mcp", "trace"]
@@ -219,7 +256,37 @@ class Evaluation(TypedDict):
     inputSha256: str
     createdAt: str
     usage: _Usage
+
+
+class Evaluation(Verdict):
     idempotentReplay: bool
+
+
+class JudgedStep(TypedDict):
+    kind: Literal[
+        "system",
+        "user",
+        "model",
+        "call",
+        "result",
+        "attachment",
+        "fetched",
+        "reference",
+        "definition",
+        "answer",
+    ]
+    tool: NotRequired[str]
+    callId: NotRequired[str]
+    outcome: Literal["pass", "warn", "ask", "refuse"]
+    replacement: NotRequired[object]
+    """What the model should read in place of a result."""
+    verdict: Verdict
+
+
+class ConversationVerdict(Evaluation):
+    """The verdict on the riskiest of the newest steps."""
+
+    steps: list[JudgedStep]
 
 
 class _Advisory(_Span):

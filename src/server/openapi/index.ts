@@ -4,6 +4,7 @@ import { policyId } from "../../guard/policy/schema.js";
 import { envelopeSchema } from "../../guard/schemas.js";
 import { packageVersion } from "../../package.js";
 import { COOKIE } from "../auth.js";
+import { conversationRequestSchema } from "../conversations/request.js";
 import { type ApiCode, STATUSES } from "../http/errors.js";
 import { type Operation, operation } from "../operation.js";
 import type { Service } from "../service.js";
@@ -16,6 +17,8 @@ const BODY_ERRORS: ApiCode[] = [
   "UNSUPPORTED_CONTENT_TYPE",
   "INVALID_SCHEMA",
 ];
+/** Their lists are counted before the items are read, so only their output side knows the items. */
+const COUNTED_FIRST: z.ZodType[] = [envelopeSchema, conversationRequestSchema];
 const SECURITY_SCHEMES = {
   bearerAuth: { type: "http", scheme: "bearer" },
   apiKey: { type: "apiKey", in: "header", name: "X-API-Key" },
@@ -52,9 +55,8 @@ function documentOf(operations: readonly Operation[], policyIds: readonly string
     ...operations.flatMap(({ body }) => (body ? [body] : [])),
     ...Object.entries<z.ZodType>(REPLIES),
   ].map(
-    // An envelope's lists are counted before their items are read, so only its output side knows the items.
     ([name, schema]) =>
-      [name, jsonSchemaOf(schema, schema === envelopeSchema ? "output" : "input", policyIds)] as const,
+      [name, jsonSchemaOf(schema, COUNTED_FIRST.includes(schema) ? "output" : "input", policyIds)] as const,
   );
   return {
     openapi: "3.1.0",

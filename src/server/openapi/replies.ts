@@ -76,6 +76,18 @@ export const evaluationSchema = z.object({
   idempotentReplay: z.boolean().optional(),
 });
 
+const step = z.object({
+  kind: z.enum([
+    ...(["system", "user", "model", "call", "result", "attachment"] as const),
+    ...(["fetched", "reference", "definition", "answer"] as const),
+  ]),
+  tool: z.string().optional(),
+  callId: z.string().optional(),
+  outcome: z.enum(["pass", "warn", "ask", "refuse"]),
+  replacement: z.unknown().optional().describe("What the model should read in place of a result."),
+  verdict: evaluationSchema,
+});
+
 const severity = z.enum(["low", "medium", "high", "critical"]);
 const analysis = z.object({
   score,
@@ -128,6 +140,15 @@ export const REPLIES = {
     docs: z.string(),
   }),
   EvaluationResponse: evaluationSchema,
+  ConversationResponse: evaluationSchema
+    .extend({ steps: z.array(step).optional().describe("Absent for a session.") })
+    .describe("The verdict on the riskiest of the newest steps."),
+  GuardrailReply: z.object({
+    action: z.enum(["NONE", "BLOCKED", "GUARDRAIL_INTERVENED"]),
+    blocked_reason: z.string().optional(),
+    structured_messages: z.array(z.record(z.string(), z.unknown())).optional(),
+    tools: z.array(z.record(z.string(), z.unknown())).optional(),
+  }),
   ScanResult: z.object({
     success: ok,
     analysis,

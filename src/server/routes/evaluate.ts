@@ -76,8 +76,7 @@ export const evaluateRoutes: RouteGroup = {
         errors: CONTRACT_CODES,
         async handle({ c, key }) {
           assertEnabled(service);
-          const slot = hash("sha256", `${key.id} ${idempotencyKeyOf(c)}`, "base64url");
-          const reply = await once(key, slot, await readBody(c));
+          const reply = await once(key, slotOf(c, key), await readBody(c));
           const { evaluationId, decision, idempotentReplay } = reply;
           if (idempotentReplay) service.metrics.replays.inc();
           c.set("note", { evaluationId, decision, idempotentReplay });
@@ -108,10 +107,15 @@ async function answer(
   return winner ? replayOf(winner, judged) : { ...response, idempotentReplay: false };
 }
 
-function replayOf({ fingerprint, sealed, response }: Earlier, asked: Identity): Reply {
+export function replayOf({ fingerprint, sealed, response }: Earlier, asked: Identity): Reply {
   if (fingerprint !== asked.fingerprint)
     throw new ApiError("IDEMPOTENCY_CONFLICT", "this Idempotency-Key was used for another envelope");
   return { ...(sealed === undefined ? response : unseal(sealed, asked.sealKey)), idempotentReplay: true };
+}
+
+/** Where the ledger keeps the reply to this request. */
+export function slotOf(c: Exchange, key: ApiKey): string {
+  return hash("sha256", `${key.id} ${idempotencyKeyOf(c)}`, "base64url");
 }
 
 export function idempotencyKeyOf(c: Exchange): string {

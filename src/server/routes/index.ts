@@ -1,4 +1,6 @@
 import { consoleRoutes } from "../console/index.js";
+import { conversationRoutes } from "../conversations/index.js";
+import { litellmRoutes } from "../conversations/litellm.js";
 import { rangeRoutes } from "../range/index.js";
 import type { RouteGroup } from "../service.js";
 import { evaluateRoutes } from "./evaluate.js";
@@ -12,6 +14,8 @@ import { verdictRoutes } from "./verdicts.js";
 /** Everything that the service answers. */
 export const ROUTE_GROUPS: readonly RouteGroup[] = [
   evaluateRoutes,
+  conversationRoutes,
+  litellmRoutes,
   scanRoutes,
   traceRoutes,
   verdictRoutes,

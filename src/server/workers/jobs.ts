@@ -10,6 +10,8 @@ import { envelopeSchema, parse } from "../../guard/schemas.js";
 import { canonicalSha256 } from "../../hash.js";
 import { passagesOf } from "../console/passages.js";
 import type { Passage } from "../console/views.js";
+import { identifyConversation, judgeConversation } from "../conversations/judge.js";
+import { guardRequest, guardResponse, modelCallOf } from "../conversations/litellm-judge.js";
 import { jsonOf, parseRequest } from "../http/request.js";
 import { redacted } from "../redact.js";
 import { sealKeyOf } from "../seal.js";
@@ -85,6 +87,12 @@ export const JOBS = {
       sealKey: sealKeyOf(envelope),
     };
   },
+
+  conversation: judgeConversation,
+  identifyConversation,
+  modelCallOf,
+  guardRequest,
+  guardResponse,
 
   async scan(shared: Core, body: Uint8Array, scope: Scope, hashKey: Uint8Array): Promise<Scanned> {
     const core = coreWithin(shared, scope);
