@@ -47,7 +47,7 @@ def _encoder_pieces(encoder: Path) -> list[str]:
 def choose_pieces(
     benign: Iterable[str], projects: Iterable[str], written: Iterable[str], encoder: Path
 ) -> list[str]:
-    """List the pieces in token order. No benchmark's attack, nor the grid, has a say and leaks into a fold."""
+    """List the pieces in token order. No benchmark's attack has a say, nor the grid: none can leak."""
     inherited = _encoder_pieces(encoder)
     letters = [piece for piece in inherited[:90_000] if len(piece.removeprefix(OPENING)) == 1]
     symbols = [OPENING + symbol for symbol in SYMBOLS]
