@@ -35,7 +35,16 @@ const SURFACE = {
   },
   "./client": {
     values: ["ServiceError", "createClient"],
-    types: ["Client", "ClientOptions", "DeepAnalysis", "Evaluation", "Scan"],
+    types: [
+      "Client",
+      "ClientOptions",
+      "ConversationRequest",
+      "ConversationVerdict",
+      "DeepAnalysis",
+      "Evaluation",
+      "RemoteSession",
+      "Scan",
+    ],
   },
   "./providers": {
     values: ["judgeProvider", "onnxProvider"],
