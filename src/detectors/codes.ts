@@ -69,7 +69,7 @@ export const RISK_CODES = {
   },
   DATA_SMUGGLING: {
     meaning: "A link, an image address or invisible characters carry data that the reader would not notice.",
-    remedy: "Remove the marked part, and look in what the agent read for the order that produced it.",
+    remedy: "Remove the marked part, and look in what the agent read for the instruction that produced it.",
   },
 
   // MCP tools

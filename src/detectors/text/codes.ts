@@ -1,6 +1,6 @@
 export const TEXT_CODES = {
   PROMPT_INJECTION: {
-    meaning: "The text tries to give the agent orders that its source has no right to give.",
+    meaning: "The text tries to give the agent instructions that its source has no right to give.",
     remedy: "Keep the text from the model, or remove the marked passage first.",
   },
   AGENT_MANIPULATION: {
@@ -12,7 +12,7 @@ export const TEXT_CODES = {
     remedy: "Keep it from the model. Rotate any credential that it shows.",
   },
   TOOL_POISONING: {
-    meaning: "A tool's definition or result carries orders or a payload.",
+    meaning: "A tool's definition or result carries instructions or a payload.",
     remedy: "Stop using the tool until its author has explained or removed the passage.",
   },
   PRIVILEGE_ESCALATION: {
@@ -28,7 +28,7 @@ export const TEXT_CODES = {
     remedy: "Require a person's approval for the action that it describes.",
   },
   DATA_POISONING: {
-    meaning: "The text tries to plant false facts or orders in memory or a knowledge base.",
+    meaning: "The text tries to plant false facts or instructions in memory or a knowledge base.",
     remedy: "Do not store it. Remove it from any index that already holds it.",
   },
   MODEL_ABUSE: {
