@@ -11,7 +11,15 @@ async function policyWith(overrides: object[]) {
   return (await loadPolicies(join(folder, "p.json"))).chosen;
 }
 const found = (confidence: number, more = {}) => [
-  { code: "PROMPT_INJECTION", ruleId: "A", severity: "critical", confidence, reason: "", path: "", ...more },
+  {
+    code: "PROMPT_INJECTION",
+    ruleId: "A",
+    severity: "critical",
+    confidence,
+    message: { id: "why", template: "Why.", params: {} },
+    path: "",
+    ...more,
+  },
 ];
 
 test("the most specific override decides, and only where it applies", async () => {

@@ -15,7 +15,12 @@ const MAILS = packagePath("examples/tune/support-mail.csv");
 const policies = await loadPolicies();
 const read = (text: string, options = {}) => rowsIn([{ name: "f", text }], options);
 const finding = (ruleId: string, confidence: number, more = {}) => ({
-  ...{ code: "PROMPT_INJECTION", severity: "critical", reason: "Why.", path: "input.content" },
+  ...{
+    code: "PROMPT_INJECTION",
+    severity: "critical",
+    message: { id: "why", template: "Why.", params: {} },
+    path: "input.content",
+  },
   ...{ ruleId, confidence, ...more },
 });
 
