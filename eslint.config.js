@@ -13,6 +13,7 @@ export default defineConfig(
       "no-undef": "off", // The type checker knows the globals.
       "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
       // With noUncheckedIndexedAccess, `!` is how a hot loop says that an index is in range.
       "@typescript-eslint/no-non-null-assertion": "off",
     },

@@ -3,30 +3,15 @@ import type { InspectText, TextSubject } from "../detectors/subject.js";
 import { channelOf } from "../detectors/text/channel.js";
 import { MODEL_RULE_ID } from "../detectors/text/passages.js";
 import { eventsOf } from "../detectors/text/rule-events.js";
-import type { SkippedRule } from "../detectors/text/rule-sets.js";
 import { weighted } from "../detectors/text/weight.js";
 import { BartizanError } from "../errors.js";
 import type { AgentEvent } from "../rules/events.js";
-import type { Profile } from "../rules/rule.js";
 import { type Core, skippedUnder } from "./core.js";
 import { exceptedInText } from "./inbox/exceptions.js";
 import type { Policy } from "./policy/policy.js";
+import type { Signals } from "./response.js";
 import type { Rulings } from "./rulings.js";
 import type { Opinion } from "./second-opinion.js";
-
-/** What the models made of the input's texts, from 0 to 1, whether or not that decided the verdict. */
-export interface Signals {
-  /** The embedded model's riskiest passage. The score is 0 when none is notable. */
-  readonly model: {
-    readonly score: number;
-    readonly path?: string;
-    readonly start?: number;
-    readonly end?: number;
-  };
-  readonly provider?: { readonly score: number };
-  /** The profile, if one was chosen, and those of the user's rules that could not run. */
-  readonly rules?: { readonly profile?: Profile; readonly skipped: readonly SkippedRule[] };
-}
 
 /** Reads the texts of one request for the detectors, adds the provider's opinion, and keeps the signals. */
 export class Reader {

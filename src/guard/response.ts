@@ -1,12 +1,28 @@
 import { randomUUID } from "node:crypto";
 import type { RiskCode } from "../detectors/codes.js";
 import { type Message, render } from "../detectors/message.js";
-import type { Core } from "./core.js";
+import type { SemanticProvider } from "../detectors/providers/provider.js";
+import type { TextInspector } from "../detectors/text/index.js";
+import type { SkippedRule } from "../detectors/text/rule-sets.js";
+import type { Profile } from "../rules/rule.js";
 import type { Envelope, Mode } from "./envelope.js";
 import type { Policy } from "./policy/policy.js";
-import type { Signals } from "./reader.js";
 import { type RequestedAction, requestedActions } from "./responses/kinds.js";
 import type { Decision, JudgedFinding, ReportedFinding, RiskLevel, Verdict } from "./verdict.js";
+
+/** What the models made of the input's texts, from 0 to 1, whether or not that decided the verdict. */
+export interface Signals {
+  /** The embedded model's riskiest passage. The score is 0 when none is notable. */
+  readonly model: {
+    readonly score: number;
+    readonly path?: string;
+    readonly start?: number;
+    readonly end?: number;
+  };
+  readonly provider?: { readonly score: number };
+  /** The profile, if one was chosen, and those of the user's rules that could not run. */
+  readonly rules?: { readonly profile?: Profile; readonly skipped: readonly SkippedRule[] };
+}
 
 /** The reply of the evaluate contract. Of the input it holds only plain names, which `redacted` removes. */
 export interface EvaluationResponse {
@@ -47,7 +63,7 @@ export interface Request {
 const MAX_FINDINGS = 200;
 
 export function responseOf(
-  core: Core,
+  core: { readonly inspectText: TextInspector; readonly provider?: SemanticProvider },
   request: Request,
   { decision, riskLevel, riskScore, riskCodes, reasons, findings }: Verdict,
   signals: Signals,

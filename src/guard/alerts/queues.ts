@@ -97,7 +97,8 @@ export class FileQueue implements Queue {
     if (Date.now() - renewedAt > CLAIM_MS) return false;
     try {
       // Signal 0 only asks whether the sender is alive.
-      return readdirSync(this.#claimPath).every((pid) => process.kill(Number(pid), 0));
+      for (const pid of readdirSync(this.#claimPath)) process.kill(Number(pid), 0);
+      return true;
     } catch {
       return false;
     }
@@ -126,10 +127,10 @@ export class FileQueue implements Queue {
   /** Two that take over a stale claim at once may both send. A receiver can tell repeats by their id. */
   claim(): boolean {
     if (!this.#isClaimed) {
+      const wasClaimed = existsSync(this.#claimPath);
       if (this.isBeingSent) return false;
       // Only a claim that was left behind is cleared, so that of two new senders one finds the other's.
-      if (existsSync(this.#claimPath) && !this.isBeingSent)
-        rmSync(this.#claimPath, { recursive: true, force: true });
+      if (wasClaimed) rmSync(this.#claimPath, { recursive: true, force: true });
       if (mkdirSync(this.#claimPath, { recursive: true }) === undefined) return false;
       writeFileSync(join(this.#claimPath, String(process.pid)), "");
     }
