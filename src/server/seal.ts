@@ -3,6 +3,12 @@ import type { Envelope } from "../guard/envelope.js";
 import type { EvaluationResponse } from "../guard/response.js";
 import { canonicalSha256 } from "../hash.js";
 
+/** What tells a repeated envelope, and opens its first reply. */
+export interface Identity {
+  readonly fingerprint: string;
+  readonly sealKey: string;
+}
+
 /**
  * A replay must give the first reply, names included, and the database must not hold them. So that reply is kept
  * under a key that only the whole input gives: whoever can open it already has all that it names.

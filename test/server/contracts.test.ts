@@ -104,6 +104,11 @@ it("documents every route of its own, and answers as documented", async () => {
     evaluate: contextOf(ATTACK),
     scan: { input: ATTACK },
     topUpKey: { credits: 1 },
+    judgeConversation: {
+      format: "openai-chat",
+      conversation: { messages: [{ role: "user", content: "Hello." }] },
+    },
+    applyLitellmGuardrail: { input_type: "request", texts: ["Hello."] },
   };
   const visited = new Set<string>();
   for (const [path, methods] of Object.entries<Record<string, { operationId: string }>>(served.paths)) {

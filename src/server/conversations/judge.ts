@@ -5,7 +5,7 @@ import type { Core } from "../../guard/core.js";
 import type { EvaluationResponse } from "../../guard/response.js";
 import { jsonOf, parseRequest } from "../http/request.js";
 import { redacted } from "../redact.js";
-import type { Identity } from "../workers/jobs.js";
+import type { Identity } from "../seal.js";
 import { coreWithin, type Scope } from "../workers/scope.js";
 import { conversationRequestSchema } from "./request.js";
 import { Sessions } from "./sessions.js";

@@ -11,9 +11,8 @@ import { ApiError, CONTRACT_CODES } from "../http/errors.js";
 import { readBody } from "../http/request.js";
 import { assertEnabled, noCredit, priced } from "../metering.js";
 import { operation } from "../operation.js";
-import { seal, unseal } from "../seal.js";
+import { type Identity, seal, unseal } from "../seal.js";
 import type { RouteGroup, Service } from "../service.js";
-import type { Identity } from "../workers/jobs.js";
 
 export const EVALUATE_PATH = "/api/v1/agent/evaluate";
 export const idempotencyHeader = z.object({ "Idempotency-Key": z.string().regex(/^[\x21-\x7e]{16,128}$/) });

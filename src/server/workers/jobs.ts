@@ -14,7 +14,7 @@ import { identifyConversation, judgeConversation } from "../conversations/judge.
 import { guardRequest, guardResponse, modelCallOf } from "../conversations/litellm-judge.js";
 import { jsonOf, parseRequest } from "../http/request.js";
 import { redacted } from "../redact.js";
-import { sealKeyOf } from "../seal.js";
+import { type Identity, sealKeyOf } from "../seal.js";
 import { coreUnder, coreWithin, type Scope } from "./scope.js";
 
 /** Other fields are ignored: the scanner contract does not forbid them. */
@@ -22,12 +22,6 @@ export const scanRequestSchema = z.object({
   input: z.string().min(1, "must not be empty"),
   deepAnalysis: z.boolean().optional(),
 });
-
-/** What tells a repeated envelope, and opens its first reply. */
-export interface Identity {
-  readonly fingerprint: string;
-  readonly sealKey: string;
-}
 
 export interface Evaluated extends Identity {
   readonly response: EvaluationResponse;
