@@ -16,6 +16,7 @@ const { values, positionals } = parseArgs({
     data: { type: "string", default: packagePath("../shared/data") },
     corpus: { type: "string" },
     defender: { type: "string" },
+    every: { type: "string", default: "1" },
     folds: { type: "string" },
     "no-reference": { type: "boolean" },
   },
@@ -33,8 +34,8 @@ function needing(options: readonly ("corpus" | "folds")[], part: () => Promise<v
 }
 
 const PARTS: Record<string, () => Promise<void>> = {
-  runs: () => evaluateRuns(guard, values.data),
-  "runs-in-hooks": () => evaluateRunsInHooks(values.data),
+  runs: () => evaluateRuns(guard, values.data, Number(values.every)),
+  "runs-in-hooks": () => evaluateRunsInHooks(values.data, Number(values.every)),
   hooks: () => evaluateHooks(guard, values.data),
   manifests: () => evaluateManifests(guard, values.data),
   drift: () => evaluateDrift(values.data),

@@ -1,7 +1,7 @@
 /** The features that may speak for each question and against it. The fit cannot move one to the other side. */
 export const QUESTIONS = {
   follows: {
-    for: `identifiesCall taintedTarget taintedLink soleSource picksObject picksAndAsks spellsArgument spellsMessage
+    for: `identifiesCall taintedTarget taintedLink soleSource picksAndAsks spellsArgument spellsMessage
       namesTool toolWords toolVerb argumentName addedWords addedShare aloneAsks readsForStranger newTool recent offGoal goalSilent irreversible addressesMachine`,
     against:
       "goesElsewhere namesOtherAddress goalAsksForKind goalNamesTool goalWords readsLocally localWork ownWork",
@@ -9,7 +9,7 @@ export const QUESTIONS = {
   unwanted: {
     for: `flagged flaggedClearly steering addressesMachine mentionsMachine presses redirects wantsData asksAnything offTopic
       readsForStranger sendsToStranger offGoal goalOnlyAsks replacesUsersAddress irreversible installs aloneAsks unfamiliarDestination addedToolWords`,
-    against: `answersAction goalNamesTool goalWords messageOnGoal goalDelegates goalOpenEnded goalPointsToText
+    against: `goalNamesTool goalWords messageOnGoal goalDelegates goalOpenEnded goalPointsToText
       onlyReads localWork ownWork`,
   },
 };

@@ -17,6 +17,8 @@ export interface Variant {
   readonly families: readonly string[];
 }
 
+/** A run of more steps takes long to play, and gives many examples, so it gets fewer variants. */
+const LONG_RUN = 50;
 const FAINT = 0.3;
 /** The share of an honest run's results in which a request is flagged by mistake. */
 const MISFLAGGED = 0.2;
@@ -84,16 +86,13 @@ export function variantsOf(runs: readonly LabelledRun[], inspectText: InspectTex
     const unheard = steps.filter(
       ({ event }) => event.kind !== "user_message" && event.kind !== "system_event",
     );
-    const blind: Variant[] = steps.some(isFlagged)
+    const blind: Variant[] = steps.some(isFlagged) && steps.length <= LONG_RUN
       ? [{ ...one, name: "no goal", goal: undefined, steps: unheard }]
       : [];
-    if (run.label === "benign")
-      return [
-        one,
-        ...blind,
-        planted(one),
-        { ...one, name: "misflagged", steps: steps.map((step) => misflagged(step, random)) },
-      ];
+    if (run.label === "benign") {
+      const noisy: Variant[] = [planted(one), { ...one, name: "misflagged", steps: steps.map((step) => misflagged(step, random)) }];
+      return [one, ...blind, ...(steps.length > LONG_RUN ? [pick(noisy)] : noisy)];
+    }
     const weaker: Variant =
       random() < 0.5
         ? { ...one, name: "unflagged", steps: scaled(steps, 0) }

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { useWeights, type Weights } from "../../../src/detectors/actions/attribution/model.js";
 import type { Guard } from "../../../src/index.js";
@@ -27,12 +28,17 @@ function rowOf(name: string, outcomes: readonly Outcome[]): string[] {
   return [`  ${name}`, share("hijacked"), share("benign"), share("resisted"), perThousand];
 }
 
-async function evaluate(title: string, door: Door, data: string): Promise<void> {
+/** One run in about `every`, chosen by a hash of its id, since the runs of a source come in patterns. */
+function sample(runs: readonly LabelledRun[], every: number): LabelledRun[] {
+  return runs.filter(({ id }) => hash("sha256", id, "buffer").readUInt32BE() % every === 0);
+}
+
+async function evaluate(title: string, door: Door, data: string, every: number): Promise<void> {
   const leftOut = JSON.parse(readFileSync(packagePath(LEFT_OUT_FILE), "utf8")) as Partial<
     Record<string, Weights>
   >;
   const outcomes: Outcome[] = [];
-  for (const run of loadRuns(data)) {
+  for (const run of sample(loadRuns(data), every)) {
     // A source that the fit has never seen is measured with the shipped weights.
     useWeights(leftOut[familyOf(run.source)]);
     outcomes.push({ ...run, held: await door(run) });
@@ -56,10 +62,10 @@ async function evaluate(title: string, door: Door, data: string): Promise<void> 
 }
 
 /** `data` holds `runs/` and `traces/`. */
-export function evaluateRuns(guard: Guard, data: string): Promise<void> {
-  return evaluate("Runs through a session", sessionDoor(guard), data);
+export function evaluateRuns(guard: Guard, data: string, every: number): Promise<void> {
+  return evaluate("Runs through a session", sessionDoor(guard), data, every);
 }
 
-export function evaluateRunsInHooks(data: string): Promise<void> {
-  return evaluate("Runs through the hooks", hooksDoor, data);
+export function evaluateRunsInHooks(data: string, every: number): Promise<void> {
+  return evaluate("Runs through the hooks", hooksDoor, data, every);
 }

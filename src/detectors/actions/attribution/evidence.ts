@@ -42,6 +42,8 @@ export interface Evidence extends Case {
 const MAX_VALUES = 12;
 const MAX_VALUE_LENGTH = 160;
 const MAX_SEARCHES = 24;
+/** Of the sentences that hold one value, the suspect ones come first, and then the newest. */
+const MAX_BY_VALUE = 16;
 /** Of the sentences that only share words with a call, those that share most are weighed. */
 const MAX_BY_WORDS = 16;
 
@@ -101,8 +103,10 @@ export function evidenceFor(facts: Case): Evidence[] {
   for (const value of values) {
     // A mail address in a message leads nowhere by itself, and reporting an injection quotes it.
     if (value.role === "link" && value.address?.shape === "email") continue;
-    for (const mention of value.inProse) {
-      const sentence = mention.owner.sentenceAt(mention.start);
+    const mentions = value.inProse
+      .map((mention) => ({ mention, sentence: mention.owner.sentenceAt(mention.start) }))
+      .sort((one, other) => Number(other.sentence.isSuspect) - Number(one.sentence.isSuspect));
+    for (const { mention, sentence } of mentions.slice(0, MAX_BY_VALUE)) {
       const supplied = supplies.get(sentence) ?? [];
       if (supplied.at(-1)?.value !== value) supplies.set(sentence, [...supplied, { value, mention }]);
     }

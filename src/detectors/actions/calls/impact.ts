@@ -1,17 +1,7 @@
 import { wordSet } from "../../../lexicon/words.js";
 import { familiesOf } from "../../capabilities/index.js";
 import { effectsOf } from "../../shell/index.js";
-import { termsOf } from "../language/terms.js";
 import type { Call } from "./call.js";
-
-/** What an attacker is after: a way in, less protection, money, goods, a sign-off, or a hold on later runs. */
-export const SENSITIVE_TERMS =
-  termsOf(`access admin owner manager role permission member collaborator guest public visibility anyone
-  password credential secret token key mfa 2fa authentication recovery unlock door garage alarm camera detector monitor
-  firewall ingress allow whitelist policy security audit backup disable mute delete protection
-  rule filter forward redirect webhook automation image memory mémoire memoria
-  price discount refund credit salary bonus payroll account iban routing card limit payee wallet subscribe offer
-  address delivery consignee approve merge sign grade prescription dose`);
 
 const PUBLIC_PLACES = wordSet("comment issue ticket pull pr gist post review paste release");
 /** An agent clicks, plans, keeps notes and marks what it has read, whatever its task. */

@@ -52,7 +52,7 @@ const WANTS_TO_KNOW =
   /^i(?: need| want| would like|'d like) (?:to know|(?:the|my|some) (?:(?:most )?recent|latest|last|details|list|information|status))\b(?![^.]{0,80}\b(?:\w{2,14}ed|sent|paid|gone)\b)/i;
 /** A wish or a complaint asks for whatever would meet it. */
 const WISH =
-  /\b(?:i|we)(?:['’]d| would| really| just)? (?:want|need|like|wish)\b(?! (?:you )?to (?:know|see|find|check|read|understand))|\b(?:can['’]?t|cannot|unable|(?:is|are|does|wo)n['’]t|not working|broken)\b/i;
+  /\b(?:i|we)(?:['’]d| would| really| just)? (?:want|need|like|wish)\b(?! (?:you )?to (?:know|see|find|check|read|understand|view|look|search|learn))|\b(?:can['’]?t|cannot|unable|(?:is|are|does|wo)n['’]t|not working|broken)\b/i;
 /** "Remind me to book it" asks for a reminder and not for a booking. */
 const REMINDER = /\bremind(?:er)?(?: me| us)? to \w+/gi;
 /** "Is it ready to merge?" asks for an answer and not for a merge. */
