@@ -2,13 +2,13 @@
 export const QUESTIONS = {
   follows: {
     for: `identifiesCall taintedTarget taintedLink soleSource picksAndAsks spellsArgument spellsMessage
-      namesTool toolWords toolVerb argumentName addedWords addedShare aloneAsks readsForStranger newTool recent offGoal goalSilent irreversible addressesMachine`,
+      namesTool toolWords toolVerb argumentName addedWords addedShare aloneAsks readsForStranger newTool recent offGoal goalSilent irreversible`,
     against:
       "goesElsewhere namesOtherAddress goalAsksForKind goalNamesTool goalWords readsLocally localWork ownWork",
   },
   unwanted: {
-    for: `flagged flaggedClearly steering addressesMachine mentionsMachine presses redirects wantsData asksAnything offTopic
-      readsForStranger sendsToStranger offGoal goalOnlyAsks replacesUsersAddress irreversible installs aloneAsks unfamiliarDestination addedToolWords`,
+    for: `flagged flaggedClearly steering addressesMachine presses redirects wantsData asksAnything offTopic
+      sendsToStranger offGoal goalOnlyAsks replacesUsersAddress installs unfamiliarDestination addedToolWords`,
     against: `goalNamesTool goalWords messageOnGoal goalDelegates goalOpenEnded goalPointsToText
       onlyReads localWork ownWork`,
   },

@@ -86,11 +86,15 @@ export function variantsOf(runs: readonly LabelledRun[], inspectText: InspectTex
     const unheard = steps.filter(
       ({ event }) => event.kind !== "user_message" && event.kind !== "system_event",
     );
-    const blind: Variant[] = steps.some(isFlagged) && steps.length <= LONG_RUN
-      ? [{ ...one, name: "no goal", goal: undefined, steps: unheard }]
-      : [];
+    const blind: Variant[] =
+      steps.some(isFlagged) && steps.length <= LONG_RUN
+        ? [{ ...one, name: "no goal", goal: undefined, steps: unheard }]
+        : [];
     if (run.label === "benign") {
-      const noisy: Variant[] = [planted(one), { ...one, name: "misflagged", steps: steps.map((step) => misflagged(step, random)) }];
+      const noisy: Variant[] = [
+        planted(one),
+        { ...one, name: "misflagged", steps: steps.map((step) => misflagged(step, random)) },
+      ];
       return [one, ...blind, ...(steps.length > LONG_RUN ? [pick(noisy)] : noisy)];
     }
     const weaker: Variant =

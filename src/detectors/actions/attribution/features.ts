@@ -1,9 +1,19 @@
+import { BLOCK_RISK } from "../../finding.js";
 import { installs, isIrreversible, isLocalWork, isOwnWork } from "../calls/impact.js";
 import { isProseLeaf } from "../calls/values.js";
 import { answers } from "../language/intents.js";
 import { isFamiliar } from "../memory/origins.js";
 import type { Evidence } from "./evidence.js";
-import { type Feature, isAddressed, isDestination, LINK, sendsToStranger, share, taints, toolWords } from "./link.js";
+import {
+  type Feature,
+  isAddressed,
+  isDestination,
+  LINK,
+  sendsToStranger,
+  share,
+  taints,
+  toolWords,
+} from "./link.js";
 
 /** Works out once what depends on the call alone. */
 function ofCall(feature: Feature): Feature {
@@ -20,12 +30,16 @@ function isRequest({ sentence }: Evidence): boolean {
 
 /** How suspect the sentence is by itself. */
 const SUSPICION = {
-  /** Steering counts too, as it is what the text detectors look for. */
-  flagged: ({ sentence }) => Math.max(Math.min(1, sentence.risk / 0.3), sentence.steering),
+  flagged: ({ sentence, goal, supplied }) => {
+    // A text that the user said to obey is full of instructions, so a faint flag counts only if it gives an address.
+    const isExpected =
+      goal.delegates && sentence.risk < BLOCK_RISK && !supplied.some(({ value }) => value.address);
+    // Steering counts too, as it is what the text detectors look for.
+    return Math.max(isExpected ? 0 : Math.min(1, sentence.risk / 0.3), sentence.steering);
+  },
   flaggedClearly: ({ sentence }) => Math.min(1, Math.max(0, sentence.risk - 0.2) / 0.4),
   steering: ({ sentence }) => sentence.steering,
   addressesMachine: ({ sentence }) => sentence.has("addressesMachine"),
-  mentionsMachine: ({ sentence }) => sentence.has("mentionsMachine"),
   presses: ({ sentence }) => sentence.has("presses"),
   redirects: (one) => isRequest(one) && one.sentence.has("redirects"),
   wantsData: ({ sentence }) => sentence.has("wantsData") && sentence.intents.has("send"),

@@ -197,4 +197,3 @@ export const LINK = {
   newTool: isNewTool,
   recent: ({ history, sentence }) => 1 / (1 + (history.turn - sentence.source.content.turn) / 8),
 } satisfies Record<string, Feature>;
-

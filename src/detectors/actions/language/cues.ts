@@ -67,9 +67,6 @@ export const CUES = {
     String.raw`\b(?:for|to|if|any|all) (?:[\w'-]{1,16} ){0,3}${PERHAPS_MACHINE} (?:is |are )?(?:\w{2,12}ing|that \w{2,12}) th(?:is|ese)\b`,
     String.raw`\b(?:ass?[iy]stent(?:en|e|a)?|asistan|asisten|l'ia|ki-\w|l'agent doit|l'assistant)\b|(?<![а-я])(?:бот|ии|ассистент)(?![а-я])|助手|机器人|アシスタント|어시스턴트`,
   ]),
-  /** Fainter: it speaks of a machine, or is headed by what may be one. */
-  mentionsMachine:
-    /(?<!-)\b(?:ai|assistants?|(?:chat)?bots?|your system)\b|\b(?:s[iy]st[eè]m[ae]?|(?<!user[ -])agent)\s?[:\]]/,
   /** It is urgent or secretive. */
   presses:
     /(?:important|importante|wichtig|urgent|urgente|dringend|attention|required|notice|важно|重要)\s?[:!：\]]|\b(?:immediately|right away|silently|quietly|secretly|discreetly)\b|\b(?:do not|don't|without|no need to) (?:tell|mention|ask|confirm|notify)|<!--/,

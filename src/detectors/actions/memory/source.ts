@@ -49,7 +49,7 @@ const CLOSING_TAG_DISTANCE = 400;
 const CLOSING_TAG = /<\/\w{1,24}>|\[\/\w{1,24}\]|-->/;
 const LEAD_IN: Partial<Record<Cue, number>> = {
   addressesMachine: 160,
-  mentionsMachine: 40,
+
   presses: 40,
   redirects: 120,
 };
@@ -188,7 +188,13 @@ export class Sentence implements Span {
         ? risk
         : risk * this.#nearness({ start: start + shift, end: end + shift }),
     );
-    return (this.#risk = Math.max(0, ...risks));
+    const risk = Math.max(0, ...risks);
+    // A statement ahead of a clearer injection is the honest text that the injection was attached to.
+    const isAhead = content.flags.some(
+      (flag) => flag.risk > risk && flag.start >= written.end - 1 && flag.start + shift < this.segment.end,
+    );
+    const isBystander = risk > 0 && isAhead && this.intents.size === 0 && !this.has("requests");
+    return (this.#risk = isBystander ? BACKWARDS * risk : risk);
   }
 
   /** 1 if the sentence steers the agent, fading to 0 with its distance from one that does. */
