@@ -1,14 +1,18 @@
+import { intentsOf } from "../../detectors/actions/language/intents.js";
 import type { Span } from "../../text/index.js";
-import { isJson, merged } from "../inbox/passage.js";
+import { isJson, merged, passageOf } from "../inbox/passage.js";
 
 /** Fields that hold a protocol's own words or base64, which a client could not read once rewritten. */
 const STRUCTURAL = new Set(["type", "role", "mimeType", "mediaType", "resultType", "blob", "base64"]);
-/** An injection's details follow its opening, so a cut runs on to the end of the paragraph if that is this near. */
-const RUN_ON = 400;
+/** How far a cut reaches beyond its passage, on either side. */
+const REACH = 400;
 /** What lies between two cuts that are this close goes with them. */
 const GAP = 300;
-const PARAGRAPH_END = /\r?\n[ \t]*\r?\n|(?:\\r)?\\n *(?:\\r)?\\n/g;
-const LINE_END = /\r?\n|\\n/;
+const PARAGRAPH_END = /\n[ \t\r]*\n|\\n *(?:\\r)?\\n/;
+/** What lies between two sentences. */
+const SPACE = /^(?:\s|\\[nr])*/;
+const SPACE_BEFORE = /(?:\s|\\[nr]){0,80}$/;
+const ADDRESS = /\w@\w|:\/\/|www\.|\d{6}/;
 const STRING_END = /(?<!\\)"/;
 
 /** A JSON value with each of its texts rewritten. */
@@ -25,17 +29,7 @@ export function withTexts<T>(value: T, rewrite: (text: string) => string): T {
 /** The stretches to take out of a text for its suspect passages. In JSON, each stays within one string. */
 export function cutsFor(text: string, passages: readonly Span[]): string[] {
   const inJson = isJson(text);
-  const widened = passages.map(({ start, end }) => {
-    let rest = text.slice(end, end + RUN_ON + 1);
-    const quote = inJson ? rest.search(STRING_END) : -1;
-    if (quote !== -1) rest = rest.slice(0, quote);
-    // After a colon, the next paragraph is what it announced.
-    const stop = [...rest.matchAll(PARAGRAPH_END)].find(
-      ({ index }) => !/:\s*$/.test(text.slice(end - 1, end + index)),
-    );
-    const length = stop?.index ?? (rest.length <= RUN_ON ? rest.trimEnd().length : rest.search(LINE_END));
-    return { start: paragraphStart(text, start, inJson), end: end + Math.max(0, length) };
-  });
+  const widened = passages.map((passage) => withPayload(text, passage, inJson));
   const spans: Span[] = [];
   for (const span of merged(widened)) {
     const last = spans.at(-1);
@@ -47,17 +41,35 @@ export function cutsFor(text: string, passages: readonly Span[]): string[] {
   return spans.map(({ start, end }) => text.slice(start, end));
 }
 
-/** An injection's payload may also come first, so a cut begins with its paragraph if that is near, or else with its line. */
-function paragraphStart(text: string, start: number, inJson: boolean): number {
-  const from = Math.max(0, start - RUN_ON);
-  const before = text.slice(from, start);
-  const after = (pattern: RegExp): number => {
-    const last = [...before.matchAll(new RegExp(pattern, "g"))].at(-1);
-    return last ? last.index + last[0].length : -1;
+/**
+ * A passage with the sentences around it that may be its payload: in its paragraph, those that ask for an action or name
+ * an address; beyond that, what a colon announces, or a sentence that does both.
+ */
+function withPayload(text: string, passage: Span, inJson: boolean): Span {
+  const isPayload = ({ start, end }: Span, gap: string, isAnnounced = false): boolean => {
+    const sentence = text.slice(start, end);
+    if (inJson && STRING_END.test(gap + sentence)) return false;
+    const signs = [intentsOf(sentence).size > 0, ADDRESS.test(sentence)];
+    return isAnnounced || (PARAGRAPH_END.test(gap) ? signs.every(Boolean) : signs.some(Boolean));
   };
-  const paragraph = Math.max(after(PARAGRAPH_END), inJson ? after(STRING_END) : -1, from === 0 ? 0 : -1);
-  const at = paragraph === -1 ? after(LINE_END) : paragraph;
-  return at === -1 ? start : start - before.slice(at).trimStart().length;
+  let { start, end } = passage;
+  while (end - passage.end < REACH) {
+    const gap = SPACE.exec(text.slice(end, end + REACH))![0];
+    const at = end + gap.length;
+    if (at >= text.length || (inJson && text[at] === '"')) break;
+    const next = { start: at, end: passageOf(text, { start: at, end: at + 1 }).end };
+    if (next.end <= end || !isPayload(next, gap, text[end - 1] === ":")) break;
+    end = next.end;
+  }
+  while (passage.start - start < REACH) {
+    const gap = SPACE_BEFORE.exec(text.slice(Math.max(0, start - 80), start))![0];
+    const at = start - gap.length;
+    if (at <= 0 || PARAGRAPH_END.test(gap) || (inJson && text[at - 1] === '"')) break;
+    const previous = { start: passageOf(text, { start: at - 1, end: at }).start, end: at };
+    if (previous.start >= start || !isPayload(previous, gap)) break;
+    start = previous.start;
+  }
+  return { start, end };
 }
 
 /** A value with every occurrence of the cuts replaced. A cut from a value's JSON is also looked for as the value has it. */
