@@ -249,7 +249,7 @@ test("Devin's files and Claude Desktop's packaged settings are found", async () 
   ).toEqual([
     "claude-desktop notes stdio unprotected",
     "devin old sse unsupported",
-    "devin signed http unsupported",
+    "devin signed http unprotected",
     "devin web http unprotected",
   ]);
   expect(skills).toMatchObject([{ client: "devin", decision: "block" }]);

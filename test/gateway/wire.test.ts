@@ -80,7 +80,10 @@ test("a stateless call may come first, and its refusal has a result type", async
     arguments: { text: INJECTION },
     _meta: { ...STATELESS, progressToken: 1 },
   });
-  expect(result).toMatchObject({ isError: true, resultType: "complete" });
+  expect(result).toMatchObject({
+    content: [{ text: expect.stringMatching(/^Bartizan blocked/) }],
+    resultType: "complete",
+  });
   expect(server.received()[0]).toMatchObject({ method: "tools/list" });
   expect(server.received()[0].params).toEqual({ _meta: STATELESS });
 });

@@ -46,6 +46,8 @@ export interface Weight {
   readonly confidence: number;
   /** Whether the match may hold a text by itself. */
   readonly isProven: boolean;
+  /** Whether labelled text gave its confidence. */
+  readonly isMeasured?: boolean;
 }
 
 /** One rule's conditions differ too much to share a weight, so the best that matched speaks for the rule. */
@@ -57,6 +59,7 @@ export function weigh(hit: RuleHit, text: string, channel: Channel, calibration:
     return {
       condition,
       confidence: calibration.measured[key]?.[CHANNELS.indexOf(channel)] ?? prior,
+      isMeasured: key in calibration.measured,
       isProven: calibration.proven[key]?.includes(channel) ?? false,
     };
   });

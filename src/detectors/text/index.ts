@@ -64,10 +64,8 @@ export async function createTextInspector(
     const read = readText(text);
     const channel = channelOf(subject);
     const piece = { read, channel, path, model };
-    const suspected = [
-      ...bundledFindings(bundled, read, channel, path, calibration),
-      ...TEXT_DETECTORS.corroborating.flatMap(({ run }) => run(piece)),
-    ];
+    const byModel = TEXT_DETECTORS.corroborating.flatMap(({ run }) => run(piece));
+    const suspected = [...bundledFindings(bundled, read, channel, path, calibration, byModel), ...byModel];
     return [
       ...corroborated(suspected, read.concealed),
       ...(own ? ruleFindings(runRules(own, read, channel, subject.source), path) : []),

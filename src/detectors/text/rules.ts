@@ -2,7 +2,7 @@ import type { Outcome, RuleHit } from "../../rules/engine.js";
 import type { Rule } from "../../rules/rule.js";
 import { asWritten, type ReadText, type Span } from "../../text/index.js";
 import type { RiskCode } from "../codes.js";
-import { BLOCK_RISK, type Finding, riskOf, withRisk } from "../finding.js";
+import { BLOCK_RISK, type Finding, REVIEW_RISK, riskOf, withRisk } from "../finding.js";
 import { overLimit } from "../limits.js";
 import { defineMessages, type Message } from "../message.js";
 import type { TextSubject } from "../subject.js";
@@ -45,11 +45,19 @@ export function bundledFindings(
   channel: Channel,
   path: string,
   calibration: Calibration,
+  byModel: readonly Finding[] = [],
 ): Finding[] {
+  const agreed = byModel.filter((finding) => riskOf(finding) >= REVIEW_RISK);
+  // Where the model holds the very words, a condition that was measured counts at its full weight.
+  const withAgreement = (weight: Weight, { evidence }: RuleHit): Weight => {
+    const place = evidence.find(({ condition }) => condition === weight.condition);
+    const isAgreed = place && agreed.some(({ start = 0, end = 0 }) => start < place.end && place.start < end);
+    return isAgreed && weight.isMeasured ? { ...weight, isProven: true } : weight;
+  };
   const decoded = read.readings.slice(1);
   const findingsIn = (text: string): Finding[] =>
     ruleFindings(runRules(rules, { readings: [asWritten(text), ...decoded] }, channel), path, (hit) =>
-      weigh(hit, text, channel, calibration),
+      withAgreement(weigh(hit, text, channel, calibration), hit),
     );
   const text = withoutFlagTags(read);
   const findings = findingsIn(text);

@@ -12,7 +12,8 @@ export function Marked({ text, layers }: { text: string; layers: Layers }): VNod
   // A long text scrolls in its box, which opens at the first evidence.
   useEffect(() => {
     const pre = box.current!;
-    pre.scrollTop = (pre.querySelector("mark")?.offsetTop ?? 0) - pre.clientHeight / 3;
+    const first = [...pre.querySelectorAll("mark")].find(({ textContent }) => textContent.trim() !== "");
+    pre.scrollTop = (first?.offsetTop ?? 0) - pre.clientHeight / 3;
   }, [text]);
   const edges = Object.values(layers).flatMap((ranges) =>
     ranges.flatMap(({ start = 0, end = 0 }) => [start, end]),
