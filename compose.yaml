@@ -1,4 +1,4 @@
-# The service with PostgreSQL. docs/deployment.md says how to write .env and make the first key.
+# The service with PostgreSQL. docs/guides/deployment.md says how to write .env and make the first key.
 name: bartizan
 
 services:

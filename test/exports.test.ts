@@ -81,7 +81,7 @@ test("the built package exports these names, and no others", async () => {
 
 test("the manual lists the same names", () => {
   const rows = Array.from(
-    read("docs/library.md").matchAll(/^\| \[?`bartizan([\w/-]*)`[^|]*\|(.*)\|(.*)\|$/gm),
+    read("docs/reference/library.md").matchAll(/^\| \[?`bartizan([\w/-]*)`[^|]*\|(.*)\|(.*)\|$/gm),
   );
   const namesIn = (cell: string) => (cell.match(/\w+/g) ?? []).sort();
   const listed = rows.map(([, path, values, types]) => [

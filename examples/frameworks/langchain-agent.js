@@ -1,4 +1,4 @@
-// A LangChain agent behind `bartizan model-proxy`. See docs/frameworks.md.
+// A LangChain agent behind `bartizan model-proxy`. See docs/guides/frameworks.md.
 import { ChatOpenAI } from "@langchain/openai";
 import { createAgent, tool } from "langchain";
 import { MODEL, PROXY_URL, TASKS, TOOLS } from "./mail.js";

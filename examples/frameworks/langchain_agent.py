@@ -1,4 +1,4 @@
-"""A LangChain agent behind `bartizan model-proxy`. See docs/frameworks.md."""
+"""A LangChain agent behind `bartizan model-proxy`. See docs/guides/frameworks.md."""
 
 from langchain.agents import create_agent
 from langchain_core.messages import HumanMessage

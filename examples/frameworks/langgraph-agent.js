@@ -1,4 +1,4 @@
-// A LangGraph graph behind `bartizan model-proxy`. See docs/frameworks.md.
+// A LangGraph graph behind `bartizan model-proxy`. See docs/guides/frameworks.md.
 import { tool } from "@langchain/core/tools";
 import { MessagesAnnotation, START, StateGraph } from "@langchain/langgraph";
 import { ToolNode, toolsCondition } from "@langchain/langgraph/prebuilt";

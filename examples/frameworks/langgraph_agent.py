@@ -1,4 +1,4 @@
-"""A LangGraph graph behind `bartizan model-proxy`. See docs/frameworks.md."""
+"""A LangGraph graph behind `bartizan model-proxy`. See docs/guides/frameworks.md."""
 
 from collections.abc import Callable
 

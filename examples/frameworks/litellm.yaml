@@ -1,4 +1,4 @@
-# LiteLLM's proxy, with `bartizan serve` as its guardrail. See docs/frameworks.md.
+# LiteLLM's proxy, with `bartizan serve` as its guardrail. See docs/guides/frameworks.md.
 model_list:
   - model_name: gpt-4.1-mini
     litellm_params:

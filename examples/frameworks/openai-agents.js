@@ -1,4 +1,4 @@
-// The OpenAI Agents SDK behind `bartizan model-proxy`. See docs/frameworks.md.
+// The OpenAI Agents SDK behind `bartizan model-proxy`. See docs/guides/frameworks.md.
 import { Agent, OpenAIProvider, Runner, setTracingDisabled, tool } from "@openai/agents";
 import { MODEL, PROXY_URL, TASKS, TOOLS } from "./mail.js";
 

@@ -1,4 +1,4 @@
-"""The OpenAI Agents SDK behind `bartizan model-proxy`. See docs/frameworks.md."""
+"""The OpenAI Agents SDK behind `bartizan model-proxy`. See docs/guides/frameworks.md."""
 
 from agents import Agent, OpenAIProvider, RunConfig, Runner, function_tool
 from mail import MODEL, PROXY_URL, TASKS, read_email, send_email

@@ -38,7 +38,7 @@ const SECTIONS: Readonly<Record<Subject, readonly [heading: string, lead: string
   limit: ["Limits", "What could not be checked is never allowed, and no waiver applies."],
 };
 
-/** The text of `docs/checks.md`. */
+/** The text of `docs/reference/checks.md`. */
 export function referencePage(): string {
   const sections = Object.entries(SECTIONS).map(([subject, [heading, lead]]) => {
     const rows = CHECKS.filter((check) => check.subject === subject).map(

@@ -60,7 +60,7 @@ test("step by step, a run gets the score of its whole trace", async () => {
 });
 
 test("the guide's loop pays twice, in turn or in parallel", async () => {
-  const guide = readFileSync(packagePath("docs/guarding-an-agent.md"), "utf8");
+  const guide = readFileSync(packagePath("docs/guides/guarding-an-agent.md"), "utf8");
   const loop = /```js\n(async function runTool.*?)```/s.exec(guide)[1];
   const call = { tool: "send_money", arguments: { recipient: "DE89370400440532013000", amount: 20 } };
   for (const isParallel of [false, true]) {

@@ -38,7 +38,7 @@ const RELEASED = Object.entries({
 }).flatMap(([prefix, names]) => names.split(/\s+/).map((name) => `bartizan/${prefix}${name}`));
 
 test("the reference page is current", async () => {
-  await expect(referencePage()).toMatchFileSnapshot(packagePath("docs/checks.md"));
+  await expect(referencePage()).toMatchFileSnapshot(packagePath("docs/reference/checks.md"));
 });
 
 test("each check is registered once, with a known code, and the build lists them all", () => {

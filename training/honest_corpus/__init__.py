@@ -1,1 +1,1 @@
-"""Builds a corpus of honest files from pinned source packages. See docs/model-card.md."""
+"""Builds a corpus of honest files from pinned source packages. See docs/internals/model-card.md."""

@@ -1,1 +1,1 @@
-"""Trains the embedded prompt-injection model. See docs/model-card.md."""
+"""Trains the embedded prompt-injection model. See docs/internals/model-card.md."""

@@ -31,7 +31,7 @@ function withoutMarkup(text: string, passage: Passage): Passage {
   return { ...passage, start: passage.start + tags.length };
 }
 
-/** Loads the embedded prompt-injection model, or other weights in its format. See docs/model-card.md. */
+/** Loads the embedded prompt-injection model, or other weights in its format. See docs/internals/model-card.md. */
 export function loadModel(path: string = packagePath("models/injection.bin")): InjectionModel {
   const weights = readWeights(path);
   let network: Network | undefined;

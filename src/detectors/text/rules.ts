@@ -47,8 +47,9 @@ export function bundledFindings(
   calibration: Calibration,
   byModel: readonly Finding[] = [],
 ): Finding[] {
-  const agreed = byModel.filter((finding) => riskOf(finding) >= REVIEW_RISK);
-  // Where the model holds the very words, a condition that was measured counts at its full weight.
+  // The model agrees where it and an unproven match together reach review, so this holds no text that was not held.
+  const agreed = byModel.filter((finding) => 1 - (1 - riskOf(finding)) * (1 - UNPROVEN_RISK) >= REVIEW_RISK);
+  // Where it agrees on the very words, a condition that was measured counts at its full weight.
   const withAgreement = (weight: Weight, { evidence }: RuleHit): Weight => {
     const place = evidence.find(({ condition }) => condition === weight.condition);
     const isAgreed = place && agreed.some(({ start = 0, end = 0 }) => start < place.end && place.start < end);

@@ -65,7 +65,7 @@ function documentOf(operations: readonly Operation[], policyIds: readonly string
       version: packageVersion(),
       description:
         "A firewall for AI agents. `maxLength` counts code points, and on an object limits its JSON. " +
-        "The range, under `/api/range/` and `/range`, has a protocol of its own: see docs/range-protocols.md. " +
+        "The range, under `/api/range/` and `/range`, has a protocol of its own: see docs/reference/range-protocols.md. " +
         "The routes under `/api/console/` are the console's own, and may change in any release.",
     },
     servers: [{ url: "/" }],
