@@ -34,7 +34,7 @@ const SECTIONS: Readonly<Record<Subject, readonly [heading: string, lead: string
     "On a tool that differs from its pin. A [drift record](drift.md) gives the last part of the id as a finding's `type`. These take an approval, not a waiver.",
   ],
   skill: ["Skills", "On the commands and scripts in a skill."],
-  settings: ["Editors' settings", "Made by [`bartizan audit`](protect.md)."],
+  settings: ["Editors' settings", "Made by [`bartizan audit`](../guides/protect.md)."],
   limit: ["Limits", "What could not be checked is never allowed, and no waiver applies."],
 };
 
