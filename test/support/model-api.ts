@@ -169,6 +169,7 @@ function responses({ turn, calls, chunks, text, reasoning }: Reply) {
   const whole = {
     id: `resp_${turn}`,
     object: "response",
+    created_at: 1_700_000_000,
     model: "scripted",
     status: "completed",
     output,
