@@ -12,8 +12,15 @@ export function Marked({ text, layers }: { text: string; layers: Layers }): VNod
   // A long text scrolls in its box, which opens at the first evidence.
   useEffect(() => {
     const pre = box.current!;
-    const first = [...pre.querySelectorAll("mark")].find(({ textContent }) => textContent.trim() !== "");
-    pre.scrollTop = (first?.offsetTop ?? 0) - pre.clientHeight / 3;
+    pre.scrollTop = 0;
+    const mark = [...pre.querySelectorAll("mark")].find(({ textContent }) => textContent.trim() !== "");
+    if (!mark) return;
+    // A match may begin with many blank lines.
+    const words = document.createRange();
+    words.selectNodeContents(mark);
+    words.setStart(mark.firstChild!, mark.textContent.search(/\S/));
+    pre.scrollTop =
+      words.getBoundingClientRect().top - pre.getBoundingClientRect().top - pre.clientHeight / 3;
   }, [text]);
   const edges = Object.values(layers).flatMap((ranges) =>
     ranges.flatMap(({ start = 0, end = 0 }) => [start, end]),
