@@ -111,7 +111,7 @@ def test_a_bad_option_is_named(connect, options):
 
 def test_the_package_is_typed_small_and_as_new_as_the_service():
     assert resources.files(bartizan).joinpath("py.typed").is_file()
-    assert bartizan.__all__ == ["AsyncClient", "Client", "ServiceError", "passage"]
+    assert bartizan.__all__ == ["AsyncClient", "AsyncSession", "Client", "ServiceError", "Session", "passage"]
     assert metadata.version("bartizan") == json.loads((ROOT / "package.json").read_text())["version"]
 
 
