@@ -31,12 +31,28 @@ export async function buildCode(): Promise<void> {
   for (const stale of existsSync(DIST) ? readdirSync(DIST).filter((name) => name !== "data") : []) {
     rmSync(join(DIST, stale), { recursive: true });
   }
+  await buildPhoneNumbers();
   await buildLibrary();
   await buildWorker();
   await buildRangePage();
   await buildConsole();
   await buildChunks();
   await buildCommand();
+}
+
+/** The package takes 13 MB, of which this entry point is a fortieth. */
+async function buildPhoneNumbers(): Promise<void> {
+  await build({
+    input: fileURLToPath(import.meta.resolve("libphonenumber-js/min")),
+    platform: "node",
+    output: { file: join(DIST, "libphonenumber.cjs"), format: "cjs", exports: "named", comments: false },
+  });
+  for (const licence of ["LICENSE", "LICENSE.Apache"]) {
+    copyFileSync(
+      packagePath(`node_modules/libphonenumber-js/${licence}`),
+      join(DIST, `libphonenumber-js.${licence}`),
+    );
+  }
 }
 
 async function buildRangePage(): Promise<void> {

@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type Validator from "validator";
+import { packagePath } from "../../package.js";
 
 const require = createRequire(import.meta.url);
 
@@ -14,7 +15,7 @@ export const secretlint = onFirstUse(
     require("@secretlint/secretlint-rule-preset-recommend") as typeof import("@secretlint/secretlint-rule-preset-recommend"),
 );
 export const phoneNumbers = onFirstUse(
-  () => require("libphonenumber-js/min") as typeof import("libphonenumber-js/min"),
+  () => require(packagePath("dist/libphonenumber.cjs")) as typeof import("libphonenumber-js/min"),
 );
 export const ibanTools = onFirstUse(() => require("ibantools") as typeof import("ibantools"));
 export const domains = onFirstUse(() => require("tldts") as typeof import("tldts"));
