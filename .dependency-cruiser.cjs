@@ -46,7 +46,7 @@ module.exports = {
       severity: "error",
       // The SDK's OAuth client is bundled into the command.
       from: { path: "^src/", pathNot: "^src/gateway/oauth/flow\\.ts$" },
-      to: { dependencyTypes: ["npm-dev"], dependencyTypesNot: ["type-only", "npm-peer"] },
+      to: { dependencyTypes: ["npm-dev"], dependencyTypesNot: ["type-only", "type-import", "npm-peer"] },
     },
     {
       name: "client-loads-no-engine",
