@@ -1,15 +1,15 @@
-import { copyFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build, type Plugin } from "rolldown";
 import { packagePath } from "../src/package.js";
+import { copyLicences } from "./licences.js";
 
 /**
- * Dependencies that most hooks load, with their licence files. Node would resolve and compile each on every start.
+ * Dependencies that most hooks load. Node would resolve and compile each on every start.
  * As chunks of the command they are still loaded only when needed, but from the code cache.
  */
-const CHUNKED = { "lru-cache": "LICENSE.md", unbash: "LICENSE" };
+const CHUNKED = ["lru-cache", "unbash"];
 
-const CHUNKS = new Map(Object.keys(CHUNKED).map((name) => [name, `./${name}.cjs`]));
+const CHUNKS = new Map(CHUNKED.map((name) => [name, `./${name}.cjs`]));
 
 /** Points imports and lazy loads of those dependencies at their chunks. */
 export const useChunks: Plugin = {
@@ -28,12 +28,12 @@ export const useChunks: Plugin = {
 };
 
 export async function buildChunks(): Promise<void> {
-  for (const [name, licence] of Object.entries(CHUNKED)) {
+  for (const name of CHUNKED) {
     await build({
       input: fileURLToPath(import.meta.resolve(name)),
       platform: "node",
       output: { file: packagePath(`dist/${name}.cjs`), format: "cjs", strict: true, minify: true },
     });
-    copyFileSync(packagePath(`node_modules/${name}/${licence}`), packagePath(`dist/${name}.LICENSE`));
+    copyLicences(name);
   }
 }

@@ -7,6 +7,7 @@ import { build } from "rolldown";
 import { packagePath } from "../src/package.js";
 import { buildChunks, useChunks } from "./build-chunks.js";
 import { buildConsole } from "./build-console.js";
+import { copyLicences } from "./licences.js";
 
 const DIST = packagePath("dist");
 const PACKAGE = /^[@a-z](?!:)/;
@@ -47,12 +48,7 @@ async function buildPhoneNumbers(): Promise<void> {
     platform: "node",
     output: { file: join(DIST, "libphonenumber.cjs"), format: "cjs", exports: "named", comments: false },
   });
-  for (const licence of ["LICENSE", "LICENSE.Apache"]) {
-    copyFileSync(
-      packagePath(`node_modules/libphonenumber-js/${licence}`),
-      join(DIST, `libphonenumber-js.${licence}`),
-    );
-  }
+  copyLicences("libphonenumber-js");
 }
 
 async function buildRangePage(): Promise<void> {
@@ -128,11 +124,7 @@ async function buildCommand(): Promise<void> {
       },
     });
   }
-  for (const name of INLINED) {
-    const folder = packagePath(`node_modules/${name}`);
-    const licence = readdirSync(folder).find((file) => /^license(?:\.md)?$/i.test(file))!;
-    copyFileSync(join(folder, licence), join(DIST, `${name.replace(/^@/, "").replace("/", "-")}.LICENSE`));
-  }
+  for (const name of INLINED) copyLicences(name);
   chmodSync(command, 0o755);
   const typicalRun = [
     command,

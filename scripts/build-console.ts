@@ -2,6 +2,7 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import { build } from "rolldown";
 import { packagePath } from "../src/package.js";
+import { copyLicences } from "./licences.js";
 
 const SOURCE = packagePath("web/console");
 const DIST = packagePath("dist/console");
@@ -18,6 +19,5 @@ export async function buildConsole(): Promise<void> {
   const css = sheets.map((name) => readFileSync(join(SOURCE, "styles", name), "utf8")).join("\n");
   writeFileSync(join(DIST, "console.css"), css);
   for (const name of ["index.html", "icon.svg"]) copyFileSync(join(SOURCE, name), join(DIST, name));
-  for (const name of BUNDLED)
-    copyFileSync(packagePath(`node_modules/${name}/LICENSE`), join(DIST, `${name}.LICENSE`));
+  for (const name of BUNDLED) copyLicences(name, DIST);
 }
