@@ -34,11 +34,11 @@ export function corroborated(findings: readonly Finding[], concealed: readonly C
   });
 }
 
-function either(a: number, b: number): number {
+export function either(a: number, b: number): number {
   return 1 - (1 - a) * (1 - b);
 }
 
-function overlaps(a: Partial<Span>, b: Partial<Span>, gap: number): boolean {
+export function overlaps(a: Partial<Span>, b: Partial<Span>, gap: number): boolean {
   return (
     (a.start ?? Infinity) < (b.end ?? -Infinity) + gap && (b.start ?? Infinity) < (a.end ?? -Infinity) + gap
   );

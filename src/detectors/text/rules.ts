@@ -9,6 +9,7 @@ import type { TextSubject } from "../subject.js";
 import { type Calibration, weigh, type Weight } from "./calibration.js";
 import type { Channel } from "./channel.js";
 import { TEXT_CODES } from "./codes.js";
+import { either, overlaps } from "./corroboration.js";
 import { mentionsIn } from "./mentions.js";
 import { eventsOf } from "./rule-events.js";
 import type { ActiveRules, RuleSets } from "./rule-sets.js";
@@ -45,14 +46,14 @@ export function bundledFindings(
   channel: Channel,
   path: string,
   calibration: Calibration,
-  byModel: readonly Finding[] = [],
+  byModel: readonly Finding[],
 ): Finding[] {
   // The model agrees where it and an unproven match together reach review, so this holds no text that was not held.
-  const agreed = byModel.filter((finding) => 1 - (1 - riskOf(finding)) * (1 - UNPROVEN_RISK) >= REVIEW_RISK);
+  const agreed = byModel.filter((finding) => either(riskOf(finding), UNPROVEN_RISK) >= REVIEW_RISK);
   // Where it agrees on the very words, a condition that was measured counts at its full weight.
   const withAgreement = (weight: Weight, { evidence }: RuleHit): Weight => {
     const place = evidence.find(({ condition }) => condition === weight.condition);
-    const isAgreed = place && agreed.some(({ start = 0, end = 0 }) => start < place.end && place.start < end);
+    const isAgreed = place && agreed.some((finding) => overlaps(finding, place, 0));
     return isAgreed && weight.isMeasured ? { ...weight, isProven: true } : weight;
   };
   const decoded = read.readings.slice(1);
