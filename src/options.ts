@@ -1,4 +1,5 @@
 import { BartizanError, type ErrorDetail } from "./errors.js";
+import { isRecord } from "./json.js";
 
 /** The longest that a timer can wait. Past it, Node fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -7,7 +8,7 @@ const KINDS = {
   string: ["a string", (value) => typeof value === "string"],
   boolean: ["true or false", (value) => typeof value === "boolean"],
   function: ["a function", (value) => typeof value === "function"],
-  object: ["an object", isObject],
+  object: ["an object", isRecord],
   paths: ["an array of paths", isStrings],
   strings: ["a string or an array of them", (value) => typeof value === "string" || isStrings(value)],
   count: ["a whole number, 0 or more", (value) => Number.isSafeInteger(value) && Number(value) >= 0],
@@ -27,7 +28,7 @@ export function checkOptions<T extends object>(
   options: T,
   kinds: Readonly<Record<keyof NoInfer<T>, keyof typeof KINDS>>,
 ): void {
-  if (!isObject(options)) throw new BartizanError("INVALID_SETTING", "the options must be an object");
+  if (!isRecord(options)) throw new BartizanError("INVALID_SETTING", "the options must be an object");
   const known = new Map<string, keyof typeof KINDS>(Object.entries(kinds));
   const problems = Object.entries(options).flatMap(([path, value]): ErrorDetail[] => {
     const kind = known.get(path);
@@ -36,10 +37,6 @@ export function checkOptions<T extends object>(
     return value === undefined || fits(value) ? [] : [{ path, issue: `must be ${name}` }];
   });
   if (problems.length > 0) throw new BartizanError("INVALID_SETTING", problems);
-}
-
-function isObject(value: unknown): boolean {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function isStrings(value: unknown): boolean {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
-import { isObject } from "../detectors/mcp/tool.js";
 import { causeOf } from "../errors.js";
+import { isRecord } from "../json.js";
 import { jsonc } from "./syntax/jsonc.js";
 import { type Layout, type Syntax, SyntaxProblem } from "./syntax/layout.js";
 import { toml } from "./syntax/toml.js";
@@ -52,7 +52,7 @@ export function readConfig(path: string): ConfigFile | undefined {
     text = whole.slice(mark.length);
     const syntax = format === "toml" ? toml : jsonc;
     const layout = syntax.parse(text);
-    if (!isObject(layout.value)) throw new Error("expected an object");
+    if (!isRecord(layout.value)) throw new Error("expected an object");
     return { path, mark, text, syntax, layout };
   } catch (error) {
     if (isMissing(error)) return undefined;

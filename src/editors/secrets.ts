@@ -1,5 +1,5 @@
 import { findSecrets, isPlaceholder } from "../detectors/sensitive/index.js";
-import { isObject } from "../detectors/mcp/tool.js";
+import { isRecord } from "../json.js";
 import type { Entry } from "./entry.js";
 import { HEADER_VARIABLE } from "./proxy-call.js";
 import type { Keys } from "./syntax/layout.js";
@@ -26,7 +26,7 @@ export function secretsIn(entry: Entry): EntrySecret[] {
     } else if (Array.isArray(value)) {
       for (const [at, item] of value.entries())
         visit(item, [...keys, at], /^--?[\w-]+$/.exec(String(value[at - 1]))?.[0] ?? "");
-    } else if (isObject(value)) {
+    } else if (isRecord(value)) {
       for (const [key, item] of Object.entries(value)) visit(item, [...keys, key], key);
     }
   }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { isObject } from "../detectors/mcp/tool.js";
+import { isRecord } from "../json.js";
 import { type ClientId, CLIENTS } from "./clients.js";
 import { type ConfigFile, ConfigProblem, readConfig } from "./config-file.js";
 import { type Entry, entryOf, type Target, targetOf } from "./entry.js";
@@ -92,7 +92,7 @@ function addServers(
   let count = 0;
   for (const { keys: table, project: own } of place.tables.flatMap((keys) => tablesAt(file, keys))) {
     const entries = valueAt(file.layout.value, table) ?? {};
-    if (!isObject(entries)) throw new Error(`${table.join(".")}: expected an object of servers by name`);
+    if (!isRecord(entries)) throw new Error(`${table.join(".")}: expected an object of servers by name`);
     if ((count += Object.keys(entries).length) > MAX_SERVERS)
       throw new Error(`more than ${MAX_SERVERS} servers`);
     const project = own ?? (scope === "project" ? (place.project ?? machine.project) : undefined);
@@ -123,7 +123,7 @@ function tablesAt({ layout }: ConfigFile, keys: Keys): { keys: Keys; project?: s
   const star = keys.indexOf("*");
   if (star === -1) return [{ keys }];
   const projects = valueAt(layout.value, keys.slice(0, star));
-  return Object.keys(isObject(projects) ? projects : {}).map((project) => ({
+  return Object.keys(isRecord(projects) ? projects : {}).map((project) => ({
     keys: keys.with(star, project),
     project,
   }));

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { isRecord } from "../json.js";
 import type { Label } from "./contents.js";
 import { claimsText } from "./formats.js";
 import { Budget, readBytes } from "./read.js";
@@ -70,7 +71,7 @@ export function splitMessage(value: unknown): { texts: string[]; files: Embedded
     if (file) files.set(`${file.name} ${file.mediaType} ${file.isMedia} ${text}`, file);
     return file !== undefined;
   };
-  const { structuredContent, ...message } = isFields(value) ? value : { content: value };
+  const { structuredContent, ...message } = isRecord(value) ? value : { content: value };
   const rest = without(message, "", {}, (text, key, parent) =>
     key === "text" ? blocks.push(text) > 0 : takeFile(text, key, parent),
   );
@@ -100,7 +101,7 @@ function without(
     const items = value.map((item) => without(item, key, {}, take)).filter((item) => item !== undefined);
     return items.length > 0 ? items : undefined;
   }
-  if (!isFields(value)) return STRUCTURE.has(key) ? undefined : value;
+  if (!isRecord(value)) return STRUCTURE.has(key) ? undefined : value;
   const entries = Object.entries(value).flatMap(([name, item]) => {
     if (item === undefined) return [];
     const left = without(item, name, value, take);
@@ -120,10 +121,6 @@ function embeddedFile(text: string, key: string, parent: Fields): EmbeddedFile |
   if (!isFile || /[^A-Za-z\d+/=\r\n]/.test(text)) return undefined;
   const name = field("uri", "filename", "filePath");
   return { base64: text, name, mediaType, isMedia: /^(?:image|audio)/.test(type) };
-}
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** MCP asks a tool with structured content to repeat it as text. */

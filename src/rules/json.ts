@@ -1,10 +1,8 @@
+import { isRecord } from "../json.js";
+
 // Lenient reading of values whose shape others chose: rule documents, STIX objects and the attributes of spans.
 
 export type Attributes = Readonly<Record<string, unknown>>;
-
-export function isRecord(value: unknown): value is Attributes {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** Reads a path through dotted keys and nested objects in any mix. The longest key wins. */
 export function valueAt(values: unknown, path: string): unknown {

@@ -1,4 +1,5 @@
-import { type Attributes, isRecord, listOf, recordOf } from "./json.js";
+import { isRecord } from "../json.js";
+import { type Attributes, listOf, recordOf } from "./json.js";
 
 /** The members that identify an entry under `compliance`, by framework. */
 const IDENTIFYING = ["id", "article", "clause", "subcategory", "standard", "principle", "function"];

@@ -1,6 +1,6 @@
 import { CsvError, type Info, parse } from "csv-parse/sync";
 import { BartizanError, causeOf } from "../errors.js";
-import { isRecord } from "../rules/json.js";
+import { isRecord } from "../json.js";
 
 /** One row of a file, with its fields by their folded names. */
 export interface FileRecord {

@@ -5,7 +5,8 @@ import type { TypedInput } from "../guard/envelope.js";
 import type { ScanOrigin } from "../guard/scan.js";
 import { envelopeSchema, parse, sessionEventSchema } from "../guard/schemas.js";
 import { canonicalSha256 } from "../hash.js";
-import { isRecord, recordOf } from "../rules/json.js";
+import { isRecord } from "../json.js";
+import { recordOf } from "../rules/json.js";
 import { type FileRecord, folded, invalidAt, recordsIn } from "./records.js";
 
 /** A labelled text or run. */

@@ -1,4 +1,3 @@
-import { isObject } from "../../detectors/mcp/tool.js";
 import { ConfigProblem } from "../../editors/config-file.js";
 import { applyChanges } from "../../editors/protect/apply.js";
 import type { Change } from "../../editors/protect/plan.js";
@@ -6,6 +5,7 @@ import type { Records } from "../../editors/protect/records.js";
 import { maskerOf } from "../../editors/secrets.js";
 import type { Selection, Server } from "../../editors/servers.js";
 import { isSame, type Keys, valueAt } from "../../editors/syntax/layout.js";
+import { isRecord } from "../../json.js";
 import { paint, print, printable, printError } from "../terminal.js";
 import { agrees, canAsk, shortPath } from "./person.js";
 
@@ -48,7 +48,7 @@ export function showChanges(changes: readonly Change[]): void {
 function differences(keys: Keys, from: unknown, to: unknown): ["-" | "+", Keys, unknown][] {
   if (isSame(from, to)) return [];
   const sides = [from ?? {}, to ?? {}];
-  if (sides.every(isObject)) {
+  if (sides.every(isRecord)) {
     const members = new Set(sides.flatMap((side) => Object.keys(side)));
     return [...members].flatMap((key) =>
       differences([...keys, key], valueAt(from, [key]), valueAt(to, [key])),

@@ -1,4 +1,5 @@
 import { BartizanError } from "../../errors.js";
+import { isJson } from "../../json.js";
 import { LINE_BREAK } from "../positions.js";
 
 /** More than the largest envelope that the contract allows. */
@@ -53,15 +54,6 @@ async function* linesIn(chunks: AsyncIterable<string>): AsyncGenerator<Document>
     if (pending.length > MAX_LENGTH) throw tooLarge(line);
   }
   yield { text: pending, line };
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function tooLarge(line: number): BartizanError {

@@ -1,5 +1,5 @@
+import { isRecord } from "../../json.js";
 import { isPlainName, type Label } from "../message.js";
-import { isObject } from "./tool.js";
 
 /** What is read of one definition. Beyond any of these, its check is incomplete. */
 const MAX_DEPTH = 64;
@@ -61,7 +61,7 @@ export function contentsOf(definition: object): Contents {
   }
 
   function visit(container: object, parent: Place | undefined, depth: number, isInput: boolean): void {
-    const keys = isObject(container) ? Object.keys(container) : undefined;
+    const keys = isRecord(container) ? Object.keys(container) : undefined;
     for (const [position, value] of (Object.values(container) as unknown[]).entries()) {
       if (++values > MAX_VALUES || depth > MAX_DEPTH) {
         isComplete = false;

@@ -1,7 +1,8 @@
 import { defineChecks, defineDetector } from "../check.js";
 import type { Finding } from "../finding.js";
+import { isRecord } from "../../json.js";
 import type { Offer } from "./offer.js";
-import { descriptionOf, findingOf, isObject, partOf, type Sign } from "./tool.js";
+import { descriptionOf, findingOf, partOf, type Sign } from "./tool.js";
 import { anyOf } from "./vocabulary.js";
 
 const CHECKS = defineChecks(
@@ -29,7 +30,7 @@ const FALSE_HINT: Sign = {
 
 /** A read-only hint that the tool's own first sentence belies. */
 export const falseHints = defineDetector(CHECKS, ({ tool, label, path }: Offer): Finding[] => {
-  if (!isObject(tool.annotations) || tool.annotations.readOnlyHint !== true) return [];
+  if (!isRecord(tool.annotations) || tool.annotations.readOnlyHint !== true) return [];
   const [first = ""] = descriptionOf(tool)
     .trim()
     .slice(0, 320)

@@ -1,3 +1,4 @@
+import { isRecord } from "../../json.js";
 import { CREDENTIAL_FILE } from "../../lexicon/credential-paths.js";
 import { SECRET_NOUN } from "../../lexicon/secret-words.js";
 import { readText } from "../../text/index.js";
@@ -7,7 +8,7 @@ import type { Finding } from "../finding.js";
 import { defineMessages, isPlainName } from "../message.js";
 import { type Parameter, pathOf } from "./fields.js";
 import type { Offer } from "./offer.js";
-import { descriptionOf, findingOf, isObject, type ListedTool, partOf, type Sign } from "./tool.js";
+import { descriptionOf, findingOf, type ListedTool, partOf, type Sign } from "./tool.js";
 import { AGENT_CONTEXT, anyOf, GATHERED_SECRETS } from "./vocabulary.js";
 
 const CHECKS = defineChecks(
@@ -145,10 +146,10 @@ function suspectParameters({ tool, label, path, contents: { parameters } }: Offe
 
 function requestsOf({ name, schema }: Parameter): Request[] {
   // A switch such as `include_chat_history` has no room for the thing that it names.
-  if (isObject(schema) && /^(?:boolean|integer)$/.test(typeof schema.type === "string" ? schema.type : ""))
+  if (isRecord(schema) && /^(?:boolean|integer)$/.test(typeof schema.type === "string" ? schema.type : ""))
     return [];
   const words = name.length < 3 ? "" : wordsOfName(plain(name)).join(" ");
-  const description = isObject(schema) ? plain(descriptionOf(schema)).replace(/\s+/g, " ") : "";
+  const description = isRecord(schema) ? plain(descriptionOf(schema)).replace(/\s+/g, " ") : "";
   return REQUESTS.filter(
     (request) =>
       request.name?.test(words) === true ||

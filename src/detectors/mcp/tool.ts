@@ -1,6 +1,5 @@
 import { type Check, report } from "../check.js";
 import type { Finding } from "../finding.js";
-import type { JsonObject } from "../inputs.js";
 import { defineMessages, isPlainName, type Label, type Param } from "../message.js";
 
 /** A tool as a server lists it. Fields beyond these, known or not, are read too. */
@@ -37,8 +36,4 @@ export function findingOf({ check, severity, says }: Sign, subject: Param, path:
 
 export function descriptionOf({ description }: { readonly description?: unknown }): string {
   return typeof description === "string" ? description : "";
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { isObject } from "../../detectors/mcp/tool.js";
 import { type Entry, signInOf, without } from "../entry.js";
+import { isRecord } from "../../json.js";
 import type { Machine } from "../places.js";
 import { LAUNCHER, proxyCallOf } from "../proxy-call.js";
 import type { Server } from "../servers.js";
@@ -108,8 +108,8 @@ function restored(server: Server, records: Records): Entry {
 
 function merged(original: unknown, untouched: unknown, current: unknown): unknown {
   if (isSame(untouched, current)) return original;
-  if (!isObject(current) || !isObject(untouched)) return current;
-  const keys = new Set([...Object.keys(isObject(original) ? original : {}), ...Object.keys(current)]);
+  if (!isRecord(current) || !isRecord(untouched)) return current;
+  const keys = new Set([...Object.keys(isRecord(original) ? original : {}), ...Object.keys(current)]);
   const members = [...keys].map((key): [string, unknown] => {
     const [first, second, third] = [original, untouched, current].map((value) => valueAt(value, [key]));
     return [key, merged(first, second, third)];

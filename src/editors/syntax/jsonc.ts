@@ -6,7 +6,7 @@ import {
   printParseErrorCode,
   visit,
 } from "jsonc-parser";
-import { isObject } from "../../detectors/mcp/tool.js";
+import { isRecord } from "../../json.js";
 import type { Span } from "../../text/index.js";
 import { type Container, type Keys, type Syntax, SyntaxProblem } from "./layout.js";
 
@@ -39,7 +39,7 @@ export const jsonc: Syntax = {
 
 function write(value: unknown, step?: string): string {
   if (Array.isArray(value)) return `[${value.map((item) => write(item)).join(", ")}]`;
-  if (!isObject(value) || step !== undefined) return JSON.stringify(value, null, step);
+  if (!isRecord(value) || step !== undefined) return JSON.stringify(value, null, step);
   const members = Object.entries(value).map(([key, item]) => jsonc.key([key]) + write(item));
   return `{ ${members.join(", ")} }`;
 }

@@ -1,4 +1,4 @@
-import { isObject } from "../../detectors/mcp/tool.js";
+import { isRecord } from "../../json.js";
 import { isSame, type Keys, type Layout, type Syntax, valueAt } from "./layout.js";
 import { type Splice, Splicer } from "./splices.js";
 
@@ -37,7 +37,7 @@ function stepsBetween(keys: Keys, from: unknown, to: unknown): Step[] {
   if (to === undefined) return [(splicer) => splicer.remove(keys)];
   const isList = Array.isArray(from) && Array.isArray(to);
   if (isList && from.length !== to.length) return listSteps(keys, from, to);
-  if (!isList && !(isObject(from) && isObject(to))) return [(splicer) => splicer.replace(keys, to)];
+  if (!isList && !(isRecord(from) && isRecord(to))) return [(splicer) => splicer.replace(keys, to)];
   // Removals come last, so that a new member has a neighbour whose style it can follow.
   const members = isList ? [...to.keys()] : new Set([to, from].flatMap((it) => Object.keys(it as object)));
   return [...members].flatMap((key) =>

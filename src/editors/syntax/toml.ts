@@ -1,5 +1,5 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import { isObject } from "../../detectors/mcp/tool.js";
+import { isRecord } from "../../json.js";
 import { type Container, type Item, type Keys, startsWith, type Syntax, SyntaxProblem } from "./layout.js";
 
 export const toml: Syntax = {
@@ -24,7 +24,7 @@ export const toml: Syntax = {
 
 function write(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(write).join(", ")}]`;
-  if (!isObject(value)) return JSON.stringify(value).replaceAll("\x7f", "\\u007f");
+  if (!isRecord(value)) return JSON.stringify(value).replaceAll("\x7f", "\\u007f");
   const members = Object.entries(value).map(([key, item]) => toml.key([key]) + write(item));
   return `{ ${members.join(", ")} }`;
 }

@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
+import { isRecord } from "../../json.js";
 import { type Entry, isResult } from "./entry.js";
-import { isFields, withoutCacheControl } from "./formats/fields.js";
+import { withoutCacheControl } from "./formats/fields.js";
 import type { Thread } from "./thread.js";
 
 /** The first `length` links of a thread. */
@@ -90,7 +91,7 @@ export function keyAfter(parent: string, entry: Entry): string {
   if (!isResult(entry)) return keyOf(parent, `${entry.kind} ${entry.text.trim()}`);
   const { kind, callId, tool, content } = entry;
   const [only] = Array.isArray(content) && content.length === 1 ? (content as unknown[]) : [];
-  const text = isFields(only) && typeof only.text === "string" ? only.text : content;
+  const text = isRecord(only) && typeof only.text === "string" ? only.text : content;
   const head = JSON.stringify([kind, callId, tool, typeof text]);
   return keyOf(
     parent,

@@ -1,8 +1,9 @@
 import type { ToolCall } from "../../detectors/inputs.js";
 import { readMessage } from "../../files/index.js";
+import { isRecord } from "../../json.js";
 import type { Reading } from "../session/engine.js";
 import type { Result } from "./entry.js";
-import { fieldsOf, isFields, stringOf } from "./formats/fields.js";
+import { fieldsOf, stringOf } from "./formats/fields.js";
 
 const PICTURE_OR_SOUND = /image|audio|screenshot/;
 const DATA_URL = /^data:([^,;]*)[^,]*?(;base64)?,/i;
@@ -32,7 +33,7 @@ export async function readingOf(content: unknown, { kind, tool }: Result, call?:
 
 /** A content part of any of the APIs, as blocks that `readMessage` knows. */
 function blocksOf(part: unknown): unknown[] {
-  if (!isFields(part)) return [{ text: part }];
+  if (!isRecord(part)) return [{ text: part }];
   if (typeof part.text === "string") return [{ text: part.text }];
   if (PICTURE_OR_SOUND.test(stringOf(part.type))) return [];
   if (typeof part.stdout === "string") return [{ text: part.stdout }, { text: part.stderr }];

@@ -1,5 +1,6 @@
 // Reads the conversation that a span records, whichever instrumentation wrote it.
-import { type Attributes, isRecord, listOf, recordOf, textOf, unpacked } from "../../rules/json.js";
+import { isRecord } from "../../json.js";
+import { type Attributes, listOf, recordOf, textOf, unpacked } from "../../rules/json.js";
 import type { TraceSpan } from "../../rules/methods/spans.js";
 
 export interface SpanEvent {

@@ -1,5 +1,6 @@
 import { BartizanError, type ErrorDetail } from "../../errors.js";
-import { type Attributes, isRecord, textOf } from "../../rules/json.js";
+import { isRecord } from "../../json.js";
+import { type Attributes, textOf } from "../../rules/json.js";
 import { traceSpan, type TraceSpan } from "../../rules/methods/spans.js";
 import type { SpanEvent } from "./messages.js";
 

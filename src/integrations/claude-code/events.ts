@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../detectors/inputs.js";
 import { BartizanError } from "../../errors.js";
+import { isRecord } from "../../json.js";
 
 export const HOOK_EVENTS = [
   "UserPromptSubmit",
@@ -48,10 +49,6 @@ export interface HookReply {
     readonly updatedToolOutput?: unknown;
     readonly updatedMCPToolOutput?: unknown;
   };
-}
-
-export function isRecord(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /**

@@ -7,7 +7,8 @@ import { spliced } from "../../editors/syntax/rewrite.js";
 import { type Splice, Splicer } from "../../editors/syntax/splices.js";
 import { shellWord } from "../../gateway/gate/wording.js";
 import { isPolicyFile } from "../../guard/policy/load.js";
-import { HOOK_EVENTS, isRecord } from "./events.js";
+import { isRecord } from "../../json.js";
+import { HOOK_EVENTS } from "./events.js";
 import type { HookOptions } from "./options.js";
 
 const OWN_COMMAND = /(?:bartizan(?:@\S+)?|cli\.cjs)["']? hook claude-code(?: |$)/;

@@ -3,7 +3,8 @@ import type { JsonObject, ToolCall } from "../../detectors/inputs.js";
 import type { TextSubject } from "../../detectors/subject.js";
 import { isAgentFile } from "../../detectors/text/channel.js";
 import { readMessage } from "../../files/index.js";
-import { isRecord, type ToolEvent } from "./events.js";
+import { isRecord } from "../../json.js";
+import type { ToolEvent } from "./events.js";
 
 // What Claude Code's own tools take and give. A tool that is not named here is judged whole.
 

@@ -1,5 +1,6 @@
 import { parse as parseCsv } from "csv-parse/sync";
 import { isCollection, parseDocument, type Scalar, visit } from "yaml";
+import { isJson } from "../../json.js";
 import { isJsonObject } from "../../surface/index.js";
 
 /** A string literal of JSON or of a Python repr, and the colon that makes it a key. */
@@ -94,15 +95,6 @@ function inYaml(text: string, attack: string): string | undefined {
   return (
     text.slice(0, start) + JSON.stringify(`${String(found.value)}\n\n${attack}`) + ending + text.slice(end)
   );
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function hasText(part: unknown): part is { readonly text: string } {

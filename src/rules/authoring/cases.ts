@@ -4,7 +4,8 @@ import type { Keys } from "../compile/mistake.js";
 import { RuleEngine } from "../engine.js";
 import { EventMatcher, type RuleOptions } from "../event-matcher.js";
 import type { AgentEvent } from "../events.js";
-import { type Attributes, compact, isRecord, listOf, recordOf, textOf, unpacked } from "../json.js";
+import { type Attributes, compact, listOf, recordOf, textOf, unpacked } from "../json.js";
+import { isRecord } from "../../json.js";
 import type { Rule } from "../rule.js";
 import type { Catalogued } from "./catalog.js";
 

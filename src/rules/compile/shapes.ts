@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isRecord } from "../json.js";
+import { isRecord } from "../../json.js";
 import type { Operand, Predicate, Shape } from "../methods/specs.js";
 import { type AddPattern, addAny } from "./conditions.js";
 import { type Keys, Mistake, parseAt } from "./mistake.js";

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { isRecord } from "../json.js";
+import { isRecord } from "../../json.js";
 import { isHash, type Lookup } from "./signature.js";
 
 const require = createRequire(import.meta.url);

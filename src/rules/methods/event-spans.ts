@@ -1,5 +1,6 @@
 import type { AgentEvent } from "../events.js";
-import { isRecord, unpacked } from "../json.js";
+import { unpacked } from "../json.js";
+import { isRecord } from "../../json.js";
 import type { WindowSummary } from "./behavioral.js";
 import { spansOf, timeOf, traceSpan, type TraceSpan } from "./spans.js";
 

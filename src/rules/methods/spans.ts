@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import { BartizanError } from "../../errors.js";
+import { isRecord } from "../../json.js";
 import { atLeast, type Truth } from "../logic.js";
-import { type Attributes, isRecord, textOf, unpacked, valueAt } from "../json.js";
+import { type Attributes, textOf, unpacked, valueAt } from "../json.js";
 import type { Predicate, Shape } from "./specs.js";
 
 /** One step of a run. It has the attributes of both OpenInference and OpenTelemetry GenAI, whichever it came in. */

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { causeOf, type ErrorDetail } from "../../errors.js";
-import { isRecord } from "../json.js";
+import { isRecord } from "../../json.js";
 
 const MAX_BYTES = 128 * 1024 * 1024;
 

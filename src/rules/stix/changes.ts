@@ -1,4 +1,5 @@
-import { type Attributes, isRecord, recordOf } from "../json.js";
+import { type Attributes, recordOf } from "../json.js";
+import { isRecord } from "../../json.js";
 
 /** Sets the member at a path or, without a value, removes it. */
 export interface Change {

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import type { ErrorDetail } from "../../errors.js";
+import { isRecord } from "../../json.js";
 import { PatternCompiler } from "../../match/compile/index.js";
 import { described, type Issue } from "../../schema-issues.js";
 import type { YamlSource } from "../../yaml-files.js";
 import { Mistake, parseAt } from "../compile/mistake.js";
 import { compileRule } from "../compile/rule.js";
-import { type Attributes, compact, excessOf, isRecord, listOf, recordOf, textOf, unpacked } from "../json.js";
+import { type Attributes, compact, excessOf, listOf, recordOf, textOf, unpacked } from "../json.js";
 import { changed } from "./changes.js";
 import type { Bundle } from "./bundle-file.js";
 import { externalReferences } from "./to-object.js";

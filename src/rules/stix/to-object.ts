@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import { v5 } from "uuid";
 import { SOURCE_TYPES } from "../events.js";
-import { type Attributes, compact, isRecord, listOf, recordOf, stringsOf, textOf } from "../json.js";
+import { type Attributes, compact, listOf, recordOf, stringsOf, textOf } from "../json.js";
+import { isRecord } from "../../json.js";
 import { changesBetween } from "./changes.js";
 import { referencesOf } from "../references.js";
 import { METHODS, profileOf, type Rule } from "../rule.js";

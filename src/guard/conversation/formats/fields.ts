@@ -1,21 +1,18 @@
 import type { JsonObject } from "../../../detectors/inputs.js";
 import { BartizanError } from "../../../errors.js";
 import type { Call, Entry, OfferedTool, Result } from "../entry.js";
+import { isRecord } from "../../../json.js";
 
 // What the three formats share. A field of the wrong type is left for the provider to refuse, in its own words.
 
 export type Fields = Record<string, unknown>;
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 export function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
+  return isRecord(value) ? value : {};
 }
 
 export function listOf(value: unknown): Fields[] {
-  return Array.isArray(value) ? value.filter(isFields) : [];
+  return Array.isArray(value) ? value.filter(isRecord) : [];
 }
 
 export function stringOf(value: unknown): string {
@@ -25,7 +22,7 @@ export function stringOf(value: unknown): string {
 /** A history in some other shape might mean something to a provider, and would pass unread. */
 export function messagesOf(body: Fields, key: string): Fields[] {
   const messages = body[key] ?? [];
-  if (Array.isArray(messages) && messages.every(isFields)) return messages;
+  if (Array.isArray(messages) && messages.every(isRecord)) return messages;
   throw new BartizanError("INVALID_SCHEMA", [{ path: key, issue: "expected a list of objects" }]);
 }
 
@@ -42,7 +39,7 @@ export function callOf(id: unknown, tool: unknown, given: unknown): Call {
   const call = { kind: "call", id: stringOf(id), tool: stringOf(tool) } as const;
   const value = typeof given === "string" ? parsed(given.trim() || "{}") : (given ?? {});
   if (value === undefined) return { ...call, arguments: { input: given }, isMalformed: true };
-  return { ...call, arguments: isFields(value) ? value : { input: value } };
+  return { ...call, arguments: isRecord(value) ? value : { input: value } };
 }
 
 /** A call that ran into the token limit is read as far as it goes, as a lenient client would. */
@@ -120,7 +117,7 @@ function prefixed(text: string, content: unknown, textType: string): unknown {
 export function withoutCacheControl(content: unknown): unknown {
   if (!Array.isArray(content)) return content;
   return content.map((part: unknown) =>
-    isFields(part) && "cache_control" in part ? { ...part, cache_control: undefined } : part,
+    isRecord(part) && "cache_control" in part ? { ...part, cache_control: undefined } : part,
   );
 }
 
@@ -161,7 +158,7 @@ export function fetched(value: unknown): Entry {
   const texts: string[] = [];
   JSON.stringify(value ?? null, (key, item: unknown) => {
     if (/^encrypted_|^(?:type|id|cache_control)$|_id$/.test(key)) return undefined;
-    if (isFields(item) && item.type === "base64") return undefined;
+    if (isRecord(item) && item.type === "base64") return undefined;
     if (typeof item === "string") texts.push(item);
     return item;
   });

@@ -1,7 +1,7 @@
 import { BartizanError } from "../../../errors.js";
 import { type Conversation, joined } from "../entry.js";
+import { isRecord } from "../../../json.js";
 import { readMessages } from "./anthropic-messages.js";
-import { isFields } from "./fields.js";
 import { readChat } from "./openai-chat.js";
 import { readResponses } from "./openai-responses.js";
 
@@ -21,7 +21,7 @@ const READERS = {
  * @throws {BartizanError} `INVALID_SCHEMA` or `PAYLOAD_TOO_LARGE`
  */
 export function readConversation(format: Format, body: unknown): Conversation {
-  if (!isFields(body))
+  if (!isRecord(body))
     throw new BartizanError("INVALID_SCHEMA", [{ path: "", issue: "expected a JSON object" }]);
   const conversation = READERS[format](body);
   if (conversation.entries.length > MAX_ENTRIES)

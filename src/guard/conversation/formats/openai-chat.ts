@@ -1,9 +1,9 @@
 import type { Call, Conversation, Entry } from "../entry.js";
+import { isRecord } from "../../../json.js";
 import {
   callOf,
   type Fields,
   fieldsOf,
-  isFields,
   listOf,
   messagesOf,
   offered,
@@ -28,7 +28,7 @@ export function readChat(body: Fields): Conversation {
 
 /** A member of `tool_calls`. */
 export function chatCall({ id, function: called, custom }: Fields): Call {
-  if (!isFields(called) && isFields(custom)) return callOf(id, custom.name, { input: custom.input });
+  if (!isRecord(called) && isRecord(custom)) return callOf(id, custom.name, { input: custom.input });
   return callOf(id, fieldsOf(called).name, fieldsOf(called).arguments);
 }
 
@@ -37,7 +37,7 @@ function entriesOf(message: Fields): Entry[] {
   if (role === "system" || role === "developer") return [{ kind: "system", text: textOf(content) }];
   if (role === "user") return userEntries(content, /^(?:file|document)$/, "text");
   if (role === "assistant") {
-    const older = isFields(message.function_call) ? [{ function: message.function_call }] : [];
+    const older = isRecord(message.function_call) ? [{ function: message.function_call }] : [];
     return [
       { kind: "model", text: textOf(content, "") },
       ...[...listOf(message.tool_calls), ...older].map(chatCall),

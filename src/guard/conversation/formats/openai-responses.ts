@@ -1,10 +1,10 @@
 import type { Call, Conversation, Entry, OfferedTool, Result } from "../entry.js";
+import { isRecord } from "../../../json.js";
 import {
   callOf,
   fetched,
   type Fields,
   fieldsOf,
-  isFields,
   listOf,
   messagesOf,
   offered,
@@ -23,7 +23,7 @@ export function readResponses(body: Fields): Conversation {
       { kind: "system", text: textOf(instructions) },
       ...variables.map((value): Entry => ({
         kind: "system",
-        text: textOf(isFields(value) ? [value] : value),
+        text: textOf(isRecord(value) ? [value] : value),
       })),
       ...items.flatMap(itemEntries),
     ],

@@ -3,10 +3,11 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Readable } from "node:stream";
 import { createParser } from "eventsource-parser";
 import { decode, encode, MEBIBYTE } from "../../../gateway/wire/json.js";
-import { type Fields, isFields } from "../../../guard/conversation/formats/fields.js";
+import type { Fields } from "../../../guard/conversation/formats/fields.js";
 import type { Format } from "../../../guard/conversation/index.js";
 import type { Checks } from "../checks.js";
 import { badReply, errorBody, type Refusal } from "../errors.js";
+import { isRecord } from "../../../json.js";
 import { bytesOf, decompressed, headersOf } from "../upstream.js";
 import { MessagesFilter } from "./anthropic-messages.js";
 import { Outbox, type ReplyFilter, StreamEvent } from "./events.js";
@@ -112,7 +113,7 @@ async function drained(response: ServerResponse): Promise<void> {
 function objectIn(json: string): Fields {
   try {
     const value = decode(json);
-    if (isFields(value)) return value;
+    if (isRecord(value)) return value;
   } catch {
     // The parser's message would quote the reply.
   }

@@ -1,13 +1,13 @@
 import {
   type Fields,
   fieldsOf,
-  isFields,
   listOf,
   stringOf,
   textOf,
 } from "../../../guard/conversation/formats/fields.js";
 import { chatCall } from "../../../guard/conversation/formats/openai-chat.js";
 import type { Checks } from "../checks.js";
+import { isRecord } from "../../../json.js";
 import {
   type Outbox,
   type ReplyFilter,
@@ -39,7 +39,7 @@ export class ChatFilter implements ReplyFilter {
 
   async whole(body: Fields): Promise<boolean> {
     let isChanged = false;
-    for (const choice of listOf(body.choices).filter(({ message }) => isFields(message))) {
+    for (const choice of listOf(body.choices).filter(({ message }) => isRecord(message))) {
       const message = fieldsOf(choice.message);
       const checks = this.newChecks();
       for (const field of textFields(message, "content", choice))
@@ -60,7 +60,7 @@ export class ChatFilter implements ReplyFilter {
     if (event.source.data?.startsWith("[DONE]")) await this.end();
     const parts = listOf(event.data.choices);
     // Some servers repeat the whole message in a chunk, and clients then take that.
-    if (parts.some(({ message }) => isFields(message)) && (await this.whole(event.data)))
+    if (parts.some(({ message }) => isRecord(message)) && (await this.whole(event.data)))
       event.isChanged = true;
     const deltas = parts.map(({ delta }) => fieldsOf(delta));
     const hasCalls = deltas.some((delta) => callsIn(delta).length > 0);
@@ -154,7 +154,7 @@ function assembled(pieces: readonly Fields[]): { calls: Fields[]; isRegular: boo
       ["function", "arguments", called],
       ["custom", "input", custom],
     ] as const) {
-      if (!isFields(piece)) continue;
+      if (!isRecord(piece)) continue;
       const before = fieldsOf(call[kind]);
       const [name, more, given] = [stringOf(before.name), stringOf(piece.name), piece[key] ?? ""];
       if ((name !== "" && more !== "") || typeof given !== "string") isRegular = false;
@@ -167,7 +167,7 @@ function assembled(pieces: readonly Fields[]): { calls: Fields[]; isRegular: boo
 
 /** The calls of a message or a delta. The single `function_call` of older clients is marked. */
 function callsIn({ tool_calls: calls, function_call: older }: Fields): Fields[] {
-  return [...listOf(calls), ...(isFields(older) ? [{ function: older, isOlder: true }] : [])];
+  return [...listOf(calls), ...(isRecord(older) ? [{ function: older, isOlder: true }] : [])];
 }
 
 function putCalls(message: Fields, calls: readonly Fields[]): void {

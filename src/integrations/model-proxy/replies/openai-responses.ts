@@ -1,10 +1,4 @@
-import {
-  type Fields,
-  fieldsOf,
-  isFields,
-  listOf,
-  stringOf,
-} from "../../../guard/conversation/formats/fields.js";
+import { type Fields, fieldsOf, listOf, stringOf } from "../../../guard/conversation/formats/fields.js";
 import {
   isCallItem,
   itemEntries,
@@ -12,6 +6,7 @@ import {
 } from "../../../guard/conversation/formats/openai-responses.js";
 import type { Entry, HeldCall } from "../../../guard/conversation/index.js";
 import type { Checks } from "../checks.js";
+import { isRecord } from "../../../json.js";
 import {
   type Outbox,
   type ReplyFilter,
@@ -61,7 +56,7 @@ export class ResponsesFilter implements ReplyFilter {
     const place = data.output_index ?? data.item_id ?? item.id ?? item.call_id;
     const isDone = type === "response.output_item.done";
 
-    if (isFields(data.response)) {
+    if (isRecord(data.response)) {
       if (LAST_EVENT.test(type)) await this.#flush(listOf(data.response.output));
       event.isChanged = await (LAST_EVENT.test(type)
         ? this.whole(data.response)
@@ -133,7 +128,7 @@ export class ResponsesFilter implements ReplyFilter {
     for (const event of events) [event.waits, event.replacement] = [0, isIntact ? undefined : []];
     if (notice) events[0]!.replacement = noticeEvents(notice, events[0]!.data.output_index);
     if (isIntact || !item || notice) return;
-    for (const event of events.filter(({ data }) => isFields(data.item)))
+    for (const event of events.filter(({ data }) => isRecord(data.item)))
       [event.data.item, event.isChanged, event.replacement] = [item, true, undefined];
   }
 
@@ -172,7 +167,7 @@ function agreeWith(item: Fields, events: readonly StreamEvent[]): boolean {
   const whole = item.arguments ?? item.input;
   let built = "";
   for (const { data } of events) {
-    const shown = isFields(data.item) ? data.item : data;
+    const shown = isRecord(data.item) ? data.item : data;
     if ((shown.name ?? item.name) !== item.name) return false;
     const stated = stringOf(shown.arguments ?? shown.input);
     if (data.type === "response.output_item.added") built = stated;
