@@ -39,5 +39,6 @@ export class BartizanError extends Error {
 /** The cause of a failed file operation, without the path that Node repeats in it. */
 export function causeOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
+  if (message.startsWith("EISDIR: ")) return "it is a folder, not a file";
   return /^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }

@@ -7,6 +7,7 @@ import type { EvaluateOptions } from "./evaluate/index.js";
 import { Exit, FAIL_LEVELS } from "./exit.js";
 import { withEncodingFlag, withFileFlags, withPipelineFlags } from "./flags.js";
 import { addGatewayCommands } from "./gateway/commands.js";
+import { exitStatusHelp } from "./help.js";
 import { addHookCommands } from "./hook/commands.js";
 import { addInboxCommands } from "./inbox/commands.js";
 import { addModelProxyCommand } from "./model-proxy/commands.js";
@@ -22,10 +23,7 @@ const program = new Command("bartizan")
   .version(packageVersion())
   .exitOverride()
   .showHelpAfterError("(add --help for usage)")
-  .addHelpText(
-    "afterAll",
-    "\nExit status: 0 clean, 1 something reached --fail-on, 2 an error or nothing checked.",
-  );
+  .addHelpText("afterAll", ({ command }) => exitStatusHelp(command));
 
 function judging(command: Command, formats: readonly string[]): Command {
   return withPipelineFlags(command)

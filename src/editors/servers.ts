@@ -10,6 +10,8 @@ import { type Keys, valueAt } from "./syntax/layout.js";
 
 const MAX_SERVERS = 1000;
 
+const PATH_HINT = "; name a settings file with --config, or run this in a project's folder";
+
 export interface Server extends Place {
   readonly name: string;
   readonly file: ConfigFile;
@@ -69,7 +71,12 @@ export function findServers(
   }
   const { names = [] } = selection;
   for (const name of names.filter((wanted) => !found.servers.some((server) => server.name === wanted)))
-    found.problems.push(new ConfigProblem(name, "no server has this name"));
+    found.problems.push(
+      new ConfigProblem(
+        name,
+        `no server has this name${/[/\\]|^\.|\.(?:json|toml)$/.test(name) ? PATH_HINT : ""}`,
+      ),
+    );
   return {
     ...found,
     servers: found.servers.filter(({ name }) => names.length === 0 || names.includes(name)),

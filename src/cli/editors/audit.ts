@@ -17,7 +17,7 @@ import { fileTextOf, type Skipped } from "../scan/inputs.js";
 import { verdictOf } from "../scan/report.js";
 import { printable, printError, printNote } from "../terminal.js";
 import { type Audit, AUDIT_REPORTS } from "./audit-reports.js";
-import { agrees, canAsk, shortPath, thisMachine } from "./person.js";
+import { agrees, canAsk, nothingFound, shortPath, thisMachine } from "./person.js";
 
 export interface AuditOptions extends JudgingOptions, FileOptions, Selection {
   /** Absent unless a flag gave or withheld consent. */
@@ -71,8 +71,7 @@ export async function auditCommand(options: AuditOptions): Promise<number> {
   }
   const context = { core, isVerbose: options.verbose ?? false, isSingle: false };
   await AUDIT_REPORTS[options.format]({ servers, skills, skipped, tally }, context);
-  if (tally.checked === 0 && tally.errors === 0)
-    printError("found no MCP server and no skill; --config FILE reads a file from elsewhere");
+  if (tally.checked === 0 && tally.errors === 0) printError(nothingFound("MCP server and no skill", options));
   else printNote(baseline?.save());
   return tally.exitCode(options.failOn);
 }

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { sep } from "node:path";
 import { createInterface } from "node:readline/promises";
 import type { Machine } from "../../editors/places.js";
+import type { Selection } from "../../editors/servers.js";
 import { printable } from "../terminal.js";
 
 export function thisMachine(): Machine {
@@ -13,6 +14,13 @@ export function shortPath(path: string): string {
   const { home, project } = thisMachine();
   if (project !== home && path.startsWith(project + sep)) return path.slice(project.length + 1);
   return path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
+}
+
+/** Why a command has nothing to work on, such as no "MCP server". */
+export function nothingFound(what: string, { config }: Selection): string {
+  return config
+    ? `found no ${what} in ${config.join(", ")}; servers are listed under a key such as mcpServers`
+    : `found no ${what}; --config FILE reads a file from elsewhere`;
 }
 
 export function canAsk(): boolean {

@@ -20,7 +20,7 @@ import {
   showChanges,
   writeChanges,
 } from "./edits.js";
-import { shortPath, thisMachine } from "./person.js";
+import { nothingFound, shortPath, thisMachine } from "./person.js";
 
 export interface ProtectOptions extends EditOptions {
   readonly launch: boolean;
@@ -35,7 +35,7 @@ export async function protectCommand(options: ProtectOptions): Promise<number> {
   const { servers, problems } = findServers(machine, options);
   printProblems([...records.problems, ...problems]);
   if (servers.length === 0) {
-    if (problems.length === 0) printError("found no MCP server; --config FILE reads a file from elsewhere");
+    if (problems.length === 0) printError(nothingFound("MCP server", options));
     return Exit.error;
   }
   const { changes, already, leftAlone } = planProtection(servers, records, machine, policy);

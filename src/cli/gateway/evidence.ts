@@ -9,9 +9,10 @@ import {
   SIGNING_PURPOSE,
 } from "../../gateway/evidence/entry.js";
 import { type Verification, verifyChain } from "../../gateway/evidence/verify.js";
+import { isJson } from "../../json.js";
 import { dataFolder, secretKey } from "../../store/folder.js";
 import { Exit } from "../exit.js";
-import { paint, print, printable, toJson } from "../terminal.js";
+import { paint, print, printable, printNote, toJson } from "../terminal.js";
 import { hashOf, invalid, textOf } from "./inputs.js";
 
 export interface VerifyOptions {
@@ -76,6 +77,8 @@ export async function verifyCommand(file: string | undefined, options: VerifyOpt
   const publicKey = await keyOf(options.publicKey, file);
   const result = await verifyChain(lines, publicKey, knownHead);
   if (result.entries === 0 && !result.fault) throw invalid("there is no evidence to verify");
+  if (Array.isArray(lines) && !lines.some(isJson))
+    printNote("No line of this file is JSON. `bartizan drift log --format json` prints an export.");
   if (options.format === "json") print(toJson({ ok: !result.fault, ...result, publicKey }));
   else printVerification(result, knownHead !== undefined);
   return result.fault ? Exit.held : Exit.clean;

@@ -1,4 +1,4 @@
-import { readSync } from "node:fs";
+import { fstatSync, readSync } from "node:fs";
 import { homedir } from "node:os";
 import { BartizanError, causeOf } from "../../errors.js";
 import { readEvent } from "../../integrations/claude-code/events.js";
@@ -50,6 +50,12 @@ async function prepareForCall(): Promise<void> {
 
 /** Without `process.stdin`, whose streams take a tenth of the hook's time to load. */
 function readInput(): string {
+  // On a terminal it would wait in silence, for someone who meant to install the hooks.
+  if (fstatSync(0).isCharacterDevice())
+    throw new BartizanError(
+      "INVALID_JSON",
+      "expected a hook's JSON object on standard input. To add the hooks, run `bartizan hook claude-code install`",
+    );
   const chunks: Buffer[] = [];
   for (let size = 0; size <= MAX_MIB * 2 ** 20; size += chunks.at(-1)!.length) {
     const chunk = Buffer.allocUnsafe(65_536);

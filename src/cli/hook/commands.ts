@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
 import type { HookOptions } from "../../integrations/claude-code/options.js";
 import { collect, withProviderFlags } from "../flags.js";
+import { namingUnknownSubcommands } from "../help.js";
 import type { InstallOptions } from "./install.js";
 
 export function addHookCommands(program: Command): void {
@@ -43,4 +44,6 @@ export function addHookCommands(program: Command): void {
         )[name](command.optsWithGlobals<InstallOptions>());
       });
   }
+  // Set last, so that the subcommands do not inherit it.
+  namingUnknownSubcommands(hook).allowExcessArguments();
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { wholeNumber } from "../flags.js";
+import { namingUnknownSubcommands } from "../help.js";
 import type { LogOptions } from "./log.js";
 
 export const PROJECT_EXCEPTIONS = ".bartizan/exceptions.yaml";
@@ -28,9 +29,9 @@ export function addInboxCommands(program: Command): void {
     });
 
   const load = (): Promise<typeof import("./exceptions.js")> => import("./exceptions.js");
-  const exceptions = program
-    .command("exceptions")
-    .description("manage what `tools allow --always` has settled");
+  const exceptions = namingUnknownSubcommands(program.command("exceptions")).description(
+    "manage what `tools allow --always` has settled",
+  );
   exceptions
     .command("list", { isDefault: true })
     .description("list them")

@@ -1,6 +1,6 @@
 import { BartizanError } from "../../errors.js";
 import type { Incident } from "../../guard/inbox/incident.js";
-import { INCIDENT_DAYS, type Inbox, type ListedIncident } from "../../guard/inbox/index.js";
+import { INCIDENT_DAYS, type Inbox, type ListedIncident, whyUnreleasable } from "../../guard/inbox/index.js";
 import { localInbox } from "../../store/inbox.js";
 import { paint, print, printable, toJson } from "../terminal.js";
 
@@ -109,7 +109,8 @@ function printIncident(incident: ListedIncident): void {
     for (const part of text.split(/\r?\n/)) print(`  | ${printable(part)}`);
     if (decoded !== undefined) print(`  = a model reads: ${printable(decoded.replace(/\s+/g, " "))}`);
   }
+  if (!isReleasable) print(`\nIt cannot be allowed. ${whyUnreleasable(incident)}`);
   if (!isReleasable || allowed === "always") return;
   print(`\nIf it is harmless: bartizan tools allow ${id}`);
-  if (waivers.length > 0) print(`Never to be asked again: bartizan tools allow ${id} --always`);
+  if (waivers.length > 0) print(`To allow it for good: bartizan tools allow ${id} --always`);
 }

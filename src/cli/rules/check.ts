@@ -1,12 +1,12 @@
 import { BartizanError, type ErrorDetail } from "../../errors.js";
 import { runCases } from "../../rules/authoring/cases.js";
-import { catalogOf } from "../../rules/authoring/catalog.js";
+import { type Catalogued, catalogOf } from "../../rules/authoring/catalog.js";
 import { promptDrift, warningsOn } from "../../rules/authoring/warnings.js";
 import { pathOf } from "../../schema-issues.js";
 import { Exit } from "../exit.js";
 import { type ProviderFlags, providerOf } from "../../guard/provider-flags.js";
 import { Progress } from "../progress.js";
-import { counted, paint, print, printable, printError, toJson } from "../terminal.js";
+import { counted, paint, print, printable, printError, printNote, toJson } from "../terminal.js";
 import { type Filters, type Formatted, selected } from "./select.js";
 
 /** A judge on a small machine can take this long over one case. */
@@ -24,6 +24,7 @@ export function validate(
     errors.push(...catalog.rejected);
     warnings = warningsOn(catalog).map(({ entry, issue }) => entry.locate(issue));
     rules = catalog.rules.length;
+    if (paths.length > 0) noteInactive(catalog.rules);
   } catch (error) {
     if (!(error instanceof BartizanError)) throw error;
   }
@@ -39,11 +40,21 @@ export function validate(
   return errors.length > 0 ? Exit.error : options.strict && warnings.length > 0 ? Exit.held : Exit.clean;
 }
 
+/** A draft is valid and passes its cases, so nothing else would tell its author why it never fires. */
+function noteInactive(rules: readonly Catalogued[]): void {
+  const off = rules.filter(({ rule }) => !rule.isActive);
+  if (off.length > 0)
+    printNote(
+      `No verdict runs a draft or a deprecated rule. That leaves out ${counted(off.length, "rule")}, such as ${off[0]!.rule.id}.`,
+    );
+}
+
 export async function test(
   paths: readonly string[],
   options: Filters & Formatted & ProviderFlags,
 ): Promise<number> {
   const rules = selected(catalogOf(paths), options);
+  if (paths.length > 0) noteInactive(rules);
   const judge = (await providerOf(options))?.judge;
   const counts = { passed: 0, failed: 0, unchecked: 0, contradictory: 0 };
   const problems: (ErrorDetail & { ruleId: string; case: string; status: keyof typeof counts })[] = [];

@@ -94,10 +94,8 @@ const MAX_ENTRIES_SHOWN = 12;
 
 function printCoverage(all: readonly Catalogued[], { coverage, format }: ListOptions): number {
   const rules = all.filter(({ rule }) => rule.isActive);
-  const report = coverageOf(
-    rules.map(({ document }) => document),
-    coverage === true ? undefined : coverage,
-  );
+  const documents = rules.map(({ document }) => document);
+  const report = coverageOf(documents, coverage === true ? undefined : coverage);
   if (format === "json") {
     const json = report.map(({ name, rules, entries }) => [
       name,
@@ -113,7 +111,12 @@ function printCoverage(all: readonly Catalogued[], { coverage, format }: ListOpt
       printRows(entries.map(([id, citing]) => ["", id, String(citing)]));
   }
   if (report.length > 0) return Exit.clean;
-  printError("no active rule cites such a framework");
+  const cited = coverageOf(documents).map(({ name }) => name);
+  printError(
+    coverage === true || cited.length === 0
+      ? "no active rule cites a framework"
+      : `--coverage: no active rule cites the framework "${coverage ?? ""}"; there are ${cited.join(", ")}. Give paths before --coverage`,
+  );
   return Exit.error;
 }
 

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
+import writeFileAtomic from "write-file-atomic";
 import { BartizanError, causeOf, type ErrorDetail } from "../../errors.js";
 import { bundledDocuments, catalogOf } from "../../rules/authoring/catalog.js";
 import { type Attributes, recordOf, textOf } from "../../rules/json.js";
@@ -9,7 +10,7 @@ import { bundleOf } from "../../rules/stix/export.js";
 import { importBundles, supersedes } from "../../rules/stix/import.js";
 import { ATR_ID, CATEGORIES } from "../../rules/stix/vocabulary.js";
 import { Exit } from "../exit.js";
-import { counted, print, printable, printError, printWarning, toJson } from "../terminal.js";
+import { counted, print, printable, printError, printNote, printWarning, toJson } from "../terminal.js";
 import { yamlOf } from "./list.js";
 import { type Filters, type Formatted, selected } from "./select.js";
 
@@ -17,6 +18,7 @@ export function exportRules(
   paths: readonly string[],
   options: Filters & { readonly out?: string; readonly dialect: "atr" | "oasis" },
 ): number {
+  if (options.out !== undefined) checkReplaceable(options.out, paths);
   const rules = selected(catalogOf(paths), options).filter(({ rule }) => rule.origin !== "bartizan");
   if (rules.length === 0) throw new BartizanError("INVALID_RULE", "no rule passes the filters");
   const unfit = rules.filter(({ rule }) => !ATR_ID.test(rule.id) || !CATEGORIES.includes(rule.category));
@@ -28,8 +30,23 @@ export function exportRules(
   }
   const json = toJson(bundleOf(rules, bundledDocuments().extension, options.dialect), 2);
   if (options.out === undefined) print(json);
-  else writeWhole(options.out, `${json}\n`);
+  else {
+    writeWhole(options.out, `${json}\n`);
+    printNote(`Wrote ${counted(rules.length, "rule")} to ${options.out}.`);
+  }
   return Exit.clean;
+}
+
+/** An export replaces an earlier bundle, and never the rules that it is made from or any other file. */
+function checkReplaceable(out: string, inputs: readonly string[]): void {
+  attempt(out, () => {
+    if (!statSync(out, { throwIfNoEntry: false })?.size) return;
+    if (inputs.some((input) => existsSync(input) && realpathSync(input) === realpathSync(out)))
+      throw new Error("it is also an input, so it was not replaced");
+    const objects = readBundle(out, [])?.objects ?? [];
+    if (!objects.some((object) => recordOf(object).type === "x-atr-rule"))
+      throw new Error("it is not a STIX bundle of rules, so it was not replaced");
+  });
 }
 
 export function importRules(file: string, { out, format }: Formatted & { readonly out: string }): number {
@@ -83,12 +100,10 @@ function rulesIn(
   );
 }
 
-/** By way of another name, so that an interruption never leaves half a file. */
 function writeWhole(path: string, text: string): void {
   attempt(path, () => {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(`${path}.partial`, text);
-    renameSync(`${path}.partial`, path);
+    writeFileAtomic.sync(path, text, { fsync: false });
   });
 }
 

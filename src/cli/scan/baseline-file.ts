@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
@@ -22,7 +22,7 @@ export type Entry = z.infer<typeof entrySchema>;
 export async function readBaseline(path: string): Promise<Entry[]> {
   const problem = (issue: string): BartizanError => new BartizanError("INVALID_SETTING", `${path}: ${issue}`);
   const text = await readTextFile(path).catch((error: unknown) => {
-    throw problem(`${causeOf(error)}; --write-baseline makes a baseline`);
+    throw problem(`${causeOf(error)}${existsSync(path) ? "" : "; --write-baseline makes a baseline"}`);
   });
   let value: unknown;
   try {

@@ -5,12 +5,10 @@ import { asWritten, rewrite } from "../../text/index.js";
 import { counted } from "../terminal.js";
 import { type Entry, writeBaseline } from "./baseline-file.js";
 import { digestOf, type Passage, passagesIn, passagesOf, portablePath } from "./fingerprints.js";
-import { verdictOf } from "./report.js";
+import { MODEL_REACH, verdictOf } from "./report.js";
 
 /** A rule reports only its first match in a text, so recording them all takes a round for each. */
 const MAX_ROUNDS = 200;
-/** How many characters away an injection can make the model suspect its honest neighbours. */
-const MODEL_REACH = 400;
 
 type Evaluate = (text: string) => Promise<Verdict>;
 

@@ -5,6 +5,9 @@ import { decisionOf, decide, type JudgedFinding, type Verdict } from "../../guar
 import type { Tally } from "../exit.js";
 import type { Section, Skipped } from "./inputs.js";
 
+/** How many characters away an injection can make the model suspect its honest neighbours. */
+export const MODEL_REACH = 400;
+
 export interface Scanned {
   readonly path: string;
   readonly text: string;

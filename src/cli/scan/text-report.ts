@@ -1,10 +1,12 @@
 import { RISK_CODES } from "../../detectors/codes.js";
+import { MODEL_RULE_ID } from "../../detectors/text/passages.js";
+import type { Policy } from "../../guard/policy/policy.js";
 import { scoreOf } from "../../guard/scan.js";
 import { type Decision, decisionOf, type JudgedFinding } from "../../guard/verdict.js";
 import { type Position, positionsIn } from "../positions.js";
 import { counted, DECISION_STYLES, paint, print, printable } from "../terminal.js";
 import type { Excerpt } from "./excerpt.js";
-import { findingsToShow, type Report, type ReportContext, sectionOf } from "./report.js";
+import { findingsToShow, MODEL_REACH, type Report, type ReportContext, sectionOf } from "./report.js";
 
 const MAX_PLACES = 5;
 
@@ -15,7 +17,7 @@ export function textReport(context: ReportContext): Report {
       const findings = findingsToShow(verdict, context);
       if (findings.length === 0) return;
       const { excerptOf } = await import("./excerpt.js");
-      const shown = context.isVerbose ? findings : onePerPlace(findings);
+      const shown = context.isVerbose ? findings : onePerPlace(findings, context.core.policies.chosen);
       const starts = shown.map((finding) => {
         const start = Math.max(finding.start ?? 0, sectionOf(scanned, finding)?.start ?? 0);
         return start + Math.max(0, text.slice(start, finding.end ?? 0).search(/\S/));
@@ -55,12 +57,20 @@ export function textReport(context: ReportContext): Report {
   };
 }
 
-/** Several rules often match one phrase; the riskiest speaks for them. */
-function onePerPlace(findings: readonly JudgedFinding[]): JudgedFinding[] {
+/**
+ * Several rules often match one phrase; the riskiest speaks for them. A blocked passage also speaks for the sentences
+ * around it that the model only doubts, since it is usually the cause of that doubt.
+ */
+function onePerPlace(findings: readonly JudgedFinding[], policy: Policy): JudgedFinding[] {
   const shown: JudgedFinding[] = [];
   for (const finding of findings) {
     const { start = 0, end = 0 } = finding;
-    const isCovered = shown.some((other) => start < (other.end ?? 0) && end > (other.start ?? 0));
+    const isDoubt = finding.ruleId === MODEL_RULE_ID && decisionOf(finding, policy) === "review";
+    const isCovered = shown.some((other) => {
+      if (other.end === undefined) return false;
+      const reach = isDoubt && decisionOf(other, policy) === "block" ? MODEL_REACH : 0;
+      return start < other.end + reach && end > (other.start ?? 0) - reach;
+    });
     if (!isCovered && shown.push(finding) === MAX_PLACES) break;
   }
   return shown;

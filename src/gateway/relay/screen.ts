@@ -1,6 +1,5 @@
 import { LRUCache } from "lru-cache";
 import { splitMessage } from "../../files/index.js";
-import { settlingAdvice } from "../../guard/enforcement.js";
 import { isJsonObject, type Json, objectOf } from "../../surface/index.js";
 import type { ContentOrigin, Gate, Ruling } from "../gate/index.js";
 import { ErrorCode, failure, type Message, type Request } from "../wire/messages.js";
@@ -214,7 +213,9 @@ export class Screen {
     const ruling = await this.gate.read(readable(given), origin);
     const body = passing(given, ruling);
     if (ruling.isCut)
-      this.report(`cut a passage from what the server sent. ${settlingAdvice(ruling.incident)}`);
+      this.report(
+        `cut a passage from what the server sent${ruling.incident ? `; see \`bartizan log ${ruling.incident.id}\`` : ""}`,
+      );
     if (ruling.action !== "ask") return ruling.action === "pass" ? { body } : { refusal: ruling.message };
     release?.();
     const answer = await this.asker.ask(ruling.question, exchange);

@@ -72,7 +72,8 @@ export class Inbox {
     const { id, waivers, isReleasable, riskCodes } = incident;
     const refuse = (why: string): BartizanError =>
       new BartizanError("INVALID_SETTING", `${id} ${why} (${riskCodes.join(", ")})`);
-    if (!isReleasable) throw refuse("cannot be allowed");
+    if (!isReleasable)
+      throw new BartizanError("INVALID_SETTING", `${id} cannot be allowed. ${whyUnreleasable(incident)}`);
     if (always && waivers.length === 0)
       throw refuse("can be allowed only once, since no passage is at fault");
     if (always) {
@@ -179,6 +180,17 @@ export class Inbox {
   #secret(): Buffer {
     return (this.#key ??= this.makeKey());
   }
+}
+
+/** What keeps `allow` from releasing it, and what the person can do instead. */
+export function whyUnreleasable({ riskCodes, door }: Incident): string {
+  if (riskCodes.includes("QUARANTINED") || riskCodes.includes("CALL_RATE_LIMITED"))
+    return "A rule's response action restrains the session, and the policy decides which actions run.";
+  if (!riskCodes.includes("TOOL_NOT_APPROVED"))
+    return "A rule's response action redacted it, and the policy decides which actions run.";
+  return door === "gateway"
+    ? "The tool is not approved: `bartizan tools list` shows why, and the command that approves it."
+    : "The tool's definition was blocked: change it, or add a waiver for it to the policy.";
 }
 
 function contentOf(path: string): Buffer | undefined {
