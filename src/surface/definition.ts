@@ -1,5 +1,6 @@
 import canonicalize from "canonicalize";
 import { canonicalSha256 } from "../hash.js";
+import { isRecord } from "../json.js";
 
 export type Json = Readonly<Record<string, unknown>>;
 
@@ -8,9 +9,7 @@ export interface Definition extends Json {
   readonly name: string;
 }
 
-export function isJsonObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export const isJsonObject: (value: unknown) => value is Json = isRecord;
 
 /** The value if it is an object, and otherwise an empty one. */
 export function objectOf(value: unknown): Json {

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
+import { isRecord } from "../../json.js";
 import { dataFile, dataFolder, type Environment } from "../../store/folder.js";
 import { CLIENT_IDS, CLIENTS } from "../clients.js";
 import { ConfigProblem } from "../config-file.js";
@@ -15,7 +16,7 @@ const FOLDER = "protect";
 const RECORD = "record.json";
 const VERSION = 1;
 
-const entry = z.custom<Entry>((value) => typeof value === "object" && value !== null);
+const entry = z.custom<Entry>(isRecord);
 const recordSchema = z.object({
   version: z.literal(VERSION),
   path: z.string(),

@@ -1,5 +1,6 @@
 import type { Finding } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
+import { isRecord } from "../../json.js";
 import { joinSpans } from "../../text/excerpt.js";
 import { type Reading, rewrite, type Span } from "../../text/index.js";
 
@@ -76,7 +77,7 @@ export function passageSha256(passage: string): string {
 /** The same at every door: a proxy's call is named as Claude Code names it, with its server. */
 export function callSha256({ tool, arguments: args }: ToolCall, server?: string): string {
   const sorted = (_: string, value: unknown): unknown =>
-    typeof value === "object" && value !== null && !Array.isArray(value)
+    isRecord(value)
       ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
       : value;
   return sha256(
