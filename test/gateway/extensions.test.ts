@@ -31,13 +31,19 @@ async function connect() {
   const { url, requests } = await hostStateless(() => {
     const server = new McpServer({ name: "extended", version: "1" }, { extensions: [tasks, events] });
     server.registerTool("work", { inputSchema: z.object({}) }, (_, context) => tasks.create(context));
+    server.registerTool(
+      "get_note",
+      { inputSchema: z.object({}), annotations: { readOnlyHint: true } },
+      (_, context) => tasks.create(context),
+    );
+    server.registerTool("delete_note", { inputSchema: z.object({}) }, (_, context) => tasks.create(context));
     return server;
   });
   const conditions = [{ field: "content", operator: "regex", value: "purple heron" }];
   const rules = folderWith({ "heron.yaml": ruleYaml({ conditions }, { severity: "medium" }) });
   const client = installation().open(["--url", url, "--rules", rules]);
   const ask = (method: string, params: object) => client.request(method, { ...params, _meta });
-  const start = async () => (await ask("tools/call", { name: "work", arguments: {} })).result.taskId;
+  const start = async (name = "work") => (await ask("tools/call", { name, arguments: {} })).result.taskId;
   return { ask, start, store, requests };
 }
 
@@ -55,6 +61,41 @@ test("a task's result is passed, warned of or withheld as a call's would be", as
   expect(shown).toContain("Bartizan");
   expect(shown).not.toContain(THIEF);
 });
+
+test.for([
+  ["delete_note", false, undefined],
+  ["delete_note", true, true],
+  ["get_note", false, true],
+] as const)(
+  "a withheld result of the task %s (failed: %s) completes it, and a change made is no error",
+  async ([name, hasFailed, isError]) => {
+    const { ask, start, store } = await connect();
+    const taskId = await start(name);
+    const { createdAt, ttlMs } = (await ask("tasks/get", { taskId })).result;
+    // A passage in an embedded file cannot be cut.
+    const resource = {
+      uri: "note:1",
+      mimeType: "text/plain",
+      blob: Buffer.from(INJECTION).toString("base64"),
+    };
+    await store.handle(taskId).complete({ content: [{ type: "resource", resource }], isError: hasFailed });
+    expect((await ask("tasks/get", { taskId })).result).toEqual({
+      resultType: "complete",
+      taskId,
+      status: "completed",
+      createdAt,
+      lastUpdatedAt: expect.any(String),
+      ttlMs,
+      result: {
+        resultType: "complete",
+        content: [
+          { type: "text", text: expect.stringMatching(/^Bartizan blocked this result, and withheld it/) },
+        ],
+        isError,
+      },
+    });
+  },
+);
 
 test("requests about tasks and events carry Mcp-Name, and an event is warned of", async () => {
   const { ask, start, requests } = await connect();

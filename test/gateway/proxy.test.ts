@@ -38,6 +38,12 @@ describeStores("the proxy", (database) => {
     expect(client.lines.join()).not.toContain("id_rsa");
     expect(server.calls()).toHaveLength(1);
     expect(bartizan.run("tools", "list").stdout).toContain(`+ title: "${POISON}"`);
+    const { id } = JSON.parse(bartizan.run("log", "--format", "json").stdout);
+    expect(bartizan.run("log", id).stdout).toContain("`bartizan tools list` shows why");
+    expect(bartizan.run("tools", "allow", id)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("`bartizan tools list` shows why"),
+    });
 
     client.lines.length = 0;
     expect(bartizan.obey(textOf(refusal), "approve").status).toBe(0);

@@ -6,8 +6,16 @@ const MAX_ITEMS = 100;
 const MAX_REFS = 4;
 
 /** As a tool's own error where there is one, since clients show those to the model. */
-export function refusal(request: Request, text: string): Message {
-  return toolResult(request, text, { isError: true }) ?? failure(request.id, ErrorCode.refused, text);
+export function refusal(request: Request, text: string, withheld?: Json): Message {
+  return (
+    toolResult(request, text, { isError: true }, withheld) ?? failure(request.id, ErrorCode.refused, text)
+  );
+}
+
+/** The tool's own result in a reply: `tasks/get` carries it inside the task, and only once that has completed. */
+export function toolResultIn({ method }: Request, result: Json | undefined): Json | undefined {
+  if (method !== "tasks/get") return result;
+  return result?.status === "completed" && isJsonObject(result.result) ? result.result : undefined;
 }
 
 /**
@@ -21,16 +29,32 @@ export function withheldSuccess(
   outputSchema: unknown,
 ): Message {
   const structured = isJsonObject(outputSchema) && {
-    structuredContent: blanked(result.structuredContent, outputSchema, text),
+    structuredContent: blanked(toolResultIn(request, result)?.structuredContent, outputSchema, text),
   };
-  return toolResult(request, text, { ...structured }) ?? refusal(request, text);
+  return toolResult(request, text, { ...structured }, result) ?? refusal(request, text);
 }
 
-function toolResult(request: Request, text: string, more: Json): Message | undefined {
+function toolResult(request: Request, text: string, more: Json, withheld?: Json): Message | undefined {
   const { id, method, params } = request;
-  if (method !== "tasks/result" && (method !== "tools/call" || params?.task !== undefined)) return undefined;
   const era = statelessVersionOf(request) === undefined ? {} : { resultType: "complete" };
-  return { jsonrpc: "2.0", id, result: { content: [{ type: "text", text }], ...more, ...era } };
+  const result = { content: [{ type: "text", text }], ...more, ...era };
+  if (method === "tasks/get" && withheld && toolResultIn(request, withheld))
+    return { jsonrpc: "2.0", id, result: { ...completedTask(request, withheld), result, ...era } };
+  if (method !== "tasks/result" && (method !== "tools/call" || params?.task !== undefined)) return undefined;
+  return { jsonrpc: "2.0", id, result };
+}
+
+/** The fields that a task must have, in forms that can carry none of the server's words. */
+function completedTask({ params }: Request, { createdAt, lastUpdatedAt, ttlMs }: Json): Json {
+  const timeOf = (time: unknown): string =>
+    new Date((typeof time === "string" && Date.parse(time)) || Date.now()).toISOString();
+  return {
+    taskId: params?.taskId,
+    status: "completed",
+    createdAt: timeOf(createdAt),
+    lastUpdatedAt: timeOf(lastUpdatedAt),
+    ttlMs: typeof ttlMs === "number" ? ttlMs : null,
+  };
 }
 
 /** Keeps only the keys that the pinned schema declares, and of strings only single words whose form it prescribes. */

@@ -6,7 +6,7 @@ import { ErrorCode, failure, type Message, type Request } from "../wire/messages
 import type { Asker } from "./asker.js";
 import type { Exchange } from "./exchange.js";
 import { LISTINGS, type Listings } from "./listings.js";
-import { refusal, withheldSuccess } from "./replies.js";
+import { refusal, toolResultIn, withheldSuccess } from "./replies.js";
 import { hasContent, isAboutTask, withWarning } from "./warnings.js";
 
 const DECLINED = "Bartizan asked the user about this, and they did not allow it. Do not try it another way.";
@@ -118,13 +118,15 @@ export class Screen {
       exchange,
     );
     if ("refusal" in screened) {
+      const toolResult = toolResultIn(request, result);
       const isChangeMade =
         result &&
-        result.isError !== true &&
+        toolResult &&
+        toolResult.isError !== true &&
         !isQuestion &&
         tool !== undefined &&
         !this.gate.onlyReads(tool, args ?? {});
-      if (!isChangeMade) return this.#refuse(exchange.request, screened.refusal);
+      if (!isChangeMade) return this.#refuse(exchange.request, screened.refusal, result);
       this.report(screened.refusal);
       return withheldSuccess(
         exchange.request,
@@ -225,9 +227,9 @@ export class Screen {
     return shown ? { body: shown } : { refusal: NO_PLACE };
   }
 
-  #refuse(request: Request, text: string): Message {
+  #refuse(request: Request, text: string, withheld?: Json): Message {
     this.report(text.replaceAll("\n", " "));
-    return refusal(request, text);
+    return refusal(request, text, withheld);
   }
 }
 
