@@ -114,3 +114,19 @@ it("catches up on a session that it has not followed, without alerting again", a
   await sessions.judge("key", { mode: "enforce" }, steps.slice(0, 1));
   expect(alerted).toEqual(["action", "context"]);
 });
+
+it("refuses a history that is given under another format, which it would allow unread", async () => {
+  const api = await serviceOn();
+  for (const [written, write] of Object.entries(WRITERS)) {
+    for (const format of Object.keys(WRITERS).filter((other) => other !== written)) {
+      const steps = write("a", "read_email", {}, POISONED);
+      for (const request of [requestOf(steps, format), { ...requestOf(steps, written), format }]) {
+        const { status, body } = await judge(api, request);
+        expect([status, body.error]).toEqual([
+          422,
+          expect.stringMatching(/has no (?:messages|input)|another API/),
+        ]);
+      }
+    }
+  }
+});

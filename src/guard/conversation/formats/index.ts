@@ -2,6 +2,7 @@ import { BartizanError } from "../../../errors.js";
 import { type Conversation, joined } from "../entry.js";
 import { isRecord } from "../../../json.js";
 import { readMessages } from "./anthropic-messages.js";
+import { refuseForeignSteps } from "./foreign.js";
 import { readChat } from "./openai-chat.js";
 import { readResponses } from "./openai-responses.js";
 
@@ -24,6 +25,7 @@ export function readConversation(format: Format, body: unknown): Conversation {
   if (!isRecord(body))
     throw new BartizanError("INVALID_SCHEMA", [{ path: "", issue: "expected a JSON object" }]);
   const conversation = READERS[format](body);
+  refuseForeignSteps(format, body);
   if (conversation.entries.length > MAX_ENTRIES)
     throw new BartizanError("PAYLOAD_TOO_LARGE", `the conversation has more than ${MAX_ENTRIES} steps`);
   return { ...conversation, entries: joined(conversation.entries) };
