@@ -1,4 +1,5 @@
 import { BartizanError, causeOf } from "../errors.js";
+import { alertWarningsOf } from "../guard/alerts/webhook.js";
 import type { Core, GuardOptions } from "../guard/core.js";
 import { isPolicyFile, loadPolicies } from "../guard/policy/load.js";
 import { watchFiles } from "../server/workers/watch.js";
@@ -15,6 +16,7 @@ export async function followPolicies(
 ): Promise<{ core: Core; stop: () => Promise<void> }> {
   const paths = [...(choice !== undefined && isPolicyFile(choice) ? [choice] : []), ...folders];
   if (paths.length === 0) return { core, stop: () => Promise.resolve() };
+  for (const warning of alertWarningsOf(core.policies)) report(warning);
   const trustedDestinations = [...core.policies.chosen.trustedDestinations];
   const chosen = { ...core.policies.chosen, trustedDestinations };
   const policies = { byId: core.policies.byId, chosen };
@@ -31,6 +33,7 @@ export async function followPolicies(
       trustedDestinations.splice(0, Infinity, ...next.chosen.trustedDestinations);
       Object.assign(chosen, { overrides: undefined }, next.chosen, { trustedDestinations });
       report(`reloaded the policy ${id}, now at version ${version}`);
+      for (const warning of alertWarningsOf(next)) report(warning);
     } catch (error) {
       const cause = causeOf(error).replaceAll("\n", "; ");
       report(`the policy was not reloaded, and the old one stays in force: ${cause}`);

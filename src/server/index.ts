@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Logger } from "pino";
 import { BartizanError } from "../errors.js";
+import { alertWarningsOf } from "../guard/alerts/webhook.js";
 import { warningsOf } from "../guard/core.js";
 import type { Environment } from "../store/folder.js";
 import { localInbox } from "../store/inbox.js";
@@ -58,7 +59,7 @@ export async function startService(
     const metrics = createMetrics();
     const workers = await startWorkers({ ...settings, env });
     stops.push(() => workers.close());
-    for (const warning of warningsOf(workers.core)) log.warn(warning);
+    warnOf(workers, log);
     const { store, migrated } = await connectStore(env);
     stops.push(() => store.close());
     if (store.kind === "postgres" && !env.BARTIZAN_SECRET) {
@@ -135,7 +136,7 @@ async function reload(workers: Workers, metrics: Metrics, log: Logger): Promise<
     throw error;
   }
   metrics.reloads.inc({ result: "applied" });
-  for (const warning of warningsOf(workers.core)) log.warn(warning);
+  warnOf(workers, log);
   const { policies, inspectText } = workers.core;
   log.info({ policyVersion: policies.chosen.version, rulesVersion: inspectText.rulesVersion }, "reloaded");
 }
@@ -150,4 +151,8 @@ function reporterOf(log: Logger): (error: unknown) => void {
       log.error({ code: error.code }, error.message);
     }
   };
+}
+
+function warnOf({ core }: Workers, log: Logger): void {
+  for (const warning of [...warningsOf(core), ...alertWarningsOf(core.policies)]) log.warn(warning);
 }

@@ -2,10 +2,12 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { Gate } from "../../src/gateway/gate/index.js";
+import { alertWarningsOf } from "../../src/guard/alerts/webhook.js";
 import { loadCore } from "../../src/guard/core.js";
 import { guardOf } from "../../src/guard/guard.js";
 import { tool } from "../gateway/fixtures.js";
 import { CLI, eventually } from "../gateway/harness.js";
+import { bartizan } from "../support/command.js";
 import { folderWith } from "../support/files.js";
 import { mockServer } from "../support/judge.js";
 import { ATTACK, contextOf, serviceOn } from "../support/service.js";
@@ -112,4 +114,27 @@ test("a hook's alert outlasts the hook and an outage, which the log tells of", a
   status = 200;
   await eventually(async () => expect(await run(["alerts"])).toBe("No alert is waiting.\n"));
   expect(new Set(requests.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
+});
+
+test("a forgotten secret is warned of, and its alert goes out once the secret is set", async () => {
+  const { policy, received } = await setUp();
+  const home = folderWith({});
+  const env = { HOME: home, BARTIZAN_DATA_DIR: join(home, "data") };
+  const input = JSON.stringify({ ...contextOf(ATTACK), mode: "enforce" });
+  const args = ["evaluate", "--policy", policy];
+  expect(bartizan(args, { env, input }).stderr).toContain(
+    "team sends no alerts: the variable BARTIZAN_WEBHOOK",
+  );
+  await eventually(() => expect(bartizan(["log"], { env }).stderr).toContain("holds no secret"));
+  const mended = bartizan(args, { env: { ...env, BARTIZAN_WEBHOOK_SECRET: "secret" }, input });
+  expect(mended.stderr).not.toContain("warning");
+  await received(2);
+});
+
+test("a webhook that the policy has not opted in to is warned of", async () => {
+  const { byId, chosen } = (await setUp()).core.policies;
+  const responses = { ...chosen.responses, carryOut: [] };
+  expect(alertWarningsOf({ byId, chosen: { ...chosen, responses } })).toEqual([
+    expect.stringContaining("responses.carryOut lacks alert"),
+  ]);
 });

@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { RISK_CODES } from "../../detectors/codes.js";
 import { BartizanError, causeOf } from "../../errors.js";
 import { decodeStream, DecodingError, type ReadOptions } from "../../files/index.js";
+import { alertWarningsOf } from "../../guard/alerts/webhook.js";
 import type { Core } from "../../guard/core.js";
 import { evaluate } from "../../guard/evaluate.js";
 import type { EvaluationResponse } from "../../guard/response.js";
@@ -13,7 +14,16 @@ import { coreOf, type JudgingOptions } from "../options.js";
 import { Progress } from "../progress.js";
 import { readOptionsOf } from "../scan/file-options.js";
 import { ENCODING_ADVICE } from "../scan/inputs.js";
-import { counted, DECISION_STYLES, paint, print, printable, printError, toJson } from "../terminal.js";
+import {
+  counted,
+  DECISION_STYLES,
+  paint,
+  print,
+  printable,
+  printError,
+  printWarning,
+  toJson,
+} from "../terminal.js";
 import { documentsIn } from "./documents.js";
 import { locateProblems, parseEnvelope } from "./problems.js";
 
@@ -29,6 +39,7 @@ export async function evaluateCommand(file: string | undefined, options: Evaluat
     return Exit.error;
   }
   const core = await coreOf(options);
+  for (const warning of alertWarningsOf(core.policies)) printWarning(warning);
   const { encoding } = await readOptionsOf(options);
   const isPiped = file === undefined || file === "-";
   const name = isPiped ? "<stdin>" : file;

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { causeOf } from "../../errors.js";
 import type { Webhook } from "../responses/kinds.js";
 import { MemoryQueue, type Queue } from "./queues.js";
-import { type Alert, post } from "./webhook.js";
+import { type Alert, obstacleTo, post } from "./webhook.js";
 
 /** So many messages a minute go out singly. What comes after is a storm, and is gathered into one message. */
 const SINGLY = 10;
@@ -32,6 +32,16 @@ export async function send(
   queue: Queue,
   { onFailure, until = Infinity, holdsProcess }: SendOptions,
 ): Promise<void> {
+  // Trying again would not help, and would keep the queue from a process that has the secret.
+  const obstacle = obstacleTo(queue.webhook);
+  if (obstacle !== undefined) {
+    const { alerts, sentAt, failure } = queue.waiting();
+    if (alerts.length === 0 || failure === obstacle || !queue.claim()) return;
+    queue.note({ sentAt, failure: obstacle });
+    queue.release();
+    onFailure(obstacle, alerts.length);
+    return;
+  }
   let retryMs = FIRST_RETRY_MS;
   // An alert that is added just as the claim is released finds no sender, so the queue is looked at once more.
   while (queue.waiting().alerts.length > 0 && Date.now() < until && queue.claim()) {

@@ -1,5 +1,6 @@
 import { createHmac } from "node:crypto";
 import { codeOf } from "../../detectors/providers/failures.js";
+import type { Policies } from "../policy/load.js";
 import type { EvaluationResponse } from "../response.js";
 import type { Webhook } from "../responses/kinds.js";
 
@@ -28,10 +29,19 @@ export function obstacleTo({ format, secretEnv }: Webhook): string | undefined {
     : `the variable ${secretEnv} holds no secret to sign with`;
 }
 
+/** For a command that sends alerts to say as it starts, since otherwise they would just never come. */
+export function alertWarningsOf({ byId, chosen }: Policies): string[] {
+  return [...new Map(byId).set(chosen.id, chosen).values()].flatMap(({ id, responses }) => {
+    const { webhook, carryOut } = responses;
+    // Another policy may hold a webhook only for those that extend it.
+    const unused = id === chosen.id ? "it has a webhook, but responses.carryOut lacks alert" : undefined;
+    const cause = webhook && (carryOut.includes("alert") ? obstacleTo(webhook) : unused);
+    return cause === undefined ? [] : `the policy ${id} sends no alerts: ${cause}`;
+  });
+}
+
 /** Posts one message, signed as Standard Webhooks describes. Gives the reason if it was not delivered. */
 export async function post(webhook: Webhook, batch: Batch): Promise<string | undefined> {
-  const obstacle = obstacleTo(webhook);
-  if (obstacle !== undefined) return obstacle;
   const body = JSON.stringify(webhook.format === "slack" ? slackMessage(batch) : message(batch));
   const { alerts } = batch;
   const id = alerts.at(-1)!.verdict.evaluationId + (alerts.length > 1 ? `_${alerts.length}` : "");
