@@ -1,3 +1,4 @@
+import { isIPv6 } from "node:net";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { PROFILES } from "../rules/rule.js";
 
@@ -18,6 +19,32 @@ export function listenAddress(value: string): { host: string; port: number } {
   const [, host = "127.0.0.1", port] = /^(?:(\[[\da-f:.]+\]|[^:]+)?:)?(\d{1,5})$/i.exec(value) ?? [];
   if (Number(port) <= 65_535) return { host, port: Number(port) };
   throw new InvalidArgumentError("Expected a port such as 8765, or an address such as 127.0.0.1:8765.");
+}
+
+/** `--allow-host`. Only the name is compared with a request's, so a scheme, port or path is dropped. */
+export function allowHostOption(): Option {
+  return new Option("--allow-host <name>", "a host name under which clients reach it (repeatable)").argParser(
+    (value, names?: string[]) => {
+      const host = isIPv6(value) ? `[${value}]` : value;
+      const name = URL.parse(host.includes("://") ? host : `http://${host}`)?.hostname ?? "";
+      if (/^(?:[\w.-]+|\[.*\])$/.test(name)) return collect(name, names);
+      throw new InvalidArgumentError("Expected one host name, such as guard.example.com.");
+    },
+  );
+}
+
+/** The flags that `proxy` and `model-proxy` share. */
+export function withProxyFlags(command: Command): Command {
+  return withPipelineFlags(
+    command
+      .addOption(
+        new Option("--mode <mode>", "observe only records")
+          .choices(["enforce", "observe"])
+          .default("enforce"),
+      )
+      .addOption(allowHostOption())
+      .option("--retention-days <days>", "how long its verdicts are kept", wholeNumber(1, 36_500), 30),
+  );
 }
 
 /** The flags that choose the rules, the policies and the provider. */

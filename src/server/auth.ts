@@ -74,7 +74,11 @@ export function createAuth({ db }: Store, defaultRateLimit: number): Auth {
           retryAfter,
         });
       }
-      if (mustBeAdmin && !key.admin) throw new ApiError("ADMIN_REQUIRED", "this route needs an admin key");
+      if (mustBeAdmin && !key.admin)
+        throw new ApiError(
+          "ADMIN_REQUIRED",
+          "this needs an admin key; make one with: bartizan keys create --admin",
+        );
       await next();
     };
 

@@ -64,6 +64,8 @@ test(
 test.each([
   [["--upstream", "api.openai.com", "--listen", "0"], "must be an http or https URL"],
   [["--upstream", "http://127.0.0.1:1", "--listen", "here"], "Expected a port"],
+  [["--upstream", "http://localhost:8788/v1", "--listen", "8788"], "are the same address"],
+  [["--upstream", "http://127.0.0.1:1", "--listen", "0", "--allow-host", "*.example.com"], "one host name"],
   [
     ["--upstream", "http://127.0.0.1:1", "--listen", "0", "--allowed-data", "emial"],
     '"emial" is not a data class',

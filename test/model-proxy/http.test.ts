@@ -359,3 +359,12 @@ test.each(FORMATS)(
     expect((await fetch(`${url}/v1/responses/resp_2`)).status).toBe(400);
   },
 );
+
+test("a 404 for a path without /v1, or with it twice, is explained to the operator", async () => {
+  const { api, url, reports } = await setUp();
+  for (const base of ["", "/v1", "/v1/v1"]) {
+    api.scripts.push((response) => response.writeHead(404).end());
+    expect((await post(`${url}${base}/chat/completions`, { messages: [] })).status).toBe(404);
+  }
+  expect(reports).toEqual([expect.stringContaining("without /v1"), expect.stringContaining("/v1 twice")]);
+});

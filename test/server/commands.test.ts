@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { expect, it, onTestFinished } from "vitest";
 import { Installation, until } from "../../bench/service/instance.js";
+import { allowHostOption } from "../../src/cli/flags.js";
 import { packagePath } from "../../src/package.js";
 import { clientOf, contextOf, EVALUATE } from "../support/service.js";
 import { describeStores } from "../support/stores.js";
@@ -57,7 +58,10 @@ it("manage keys while the service runs", async () => {
   expect(existsSync(installation.env.BARTIZAN_DATA_DIR!)).toBe(false);
   const token = installation.run("keys", "create", "--name", "ci\x1b[2J", "--credits", "0");
   expect(token).toMatch(/^aipwn_sk_[0-9a-f]{60}$/);
-  const client = clientOf((await installation.serve()).url, token);
+  const service = await installation.serve();
+  await until("it says that no key opens the console", () => service.output().includes("create --admin"));
+  expect(() => installation.run("keys", "link", token)).toThrow(/this key is no active admin key/);
+  const client = clientOf(service.url, token);
   expect((await client.evaluate()).status).toBe(402);
   installation.run("keys", "topup", "ci\x1b[2J", "2");
   expect((await client.evaluate(contextOf("A long text. ".repeat(4000)))).status).toBe(200);
@@ -74,6 +78,7 @@ it("name what is wrong", async () => {
   const { port } = await installation.serve();
   const problems: [string[], RegExp][] = [
     [["serve", "--port", String(port)], /is in use/],
+    [["serve", "--allow-host", "a.example,b.example"], /one host name/],
     [["serve", "--port", "http"], /whole number from 0 to 65535/],
     [["serve", "--policy", "missing.yaml"], /missing\.yaml: no such file/],
     [["keys", "create", "--credits", "1.5"], /whole number/],
@@ -86,6 +91,13 @@ it("name what is wrong", async () => {
     );
   }
 });
+
+it.each(["Guard.example.com", "guard.example.com:8443", "https://guard.example.com/"])(
+  "take the name in --allow-host %s",
+  (value) => {
+    expect(allowHostOption().parseArg!(value, [])).toEqual(["guard.example.com"]);
+  },
+);
 
 it("serve as a bare `npm start`, and answer and stop though nobody reads the log", async () => {
   const env = { ...install().env, BARTIZAN_PORT: "0" };

@@ -1,17 +1,13 @@
 import { type Command, Option } from "commander";
 import { DEFAULTS, MAX_AMOUNT, MAX_KEY_NAME } from "../../server/defaults.js";
 import type { KeyOptions } from "../../store/keys.js";
-import { collect, wholeNumber, withPipelineFlags } from "../flags.js";
+import { allowHostOption, wholeNumber, withPipelineFlags } from "../flags.js";
 import type { ServeOptions } from "./serve.js";
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
 export function addServiceCommands(program: Command): void {
-  addServe(
-    program
-      .command("serve")
-      .description("answer the evaluate and scanner contracts over HTTP, and host the console"),
-  );
+  addServe(program.command("serve").description("run the HTTP service and its console"));
   addKeys(program.command("keys").description("manage the service's API keys, and sign in to its console"));
 }
 
@@ -21,9 +17,7 @@ function addServe(serve: Command): void {
   const options = [
     new Option("--host <address>", "where to listen").default(DEFAULTS.host).env("BARTIZAN_HOST"),
     count("--port <port>", "0 takes any free port", DEFAULTS.port, 0, 65_535).env("BARTIZAN_PORT"),
-    new Option("--allow-host <name>", "a host name under which clients reach it (repeatable)").argParser(
-      collect,
-    ),
+    allowHostOption(),
     count(
       "--rate-limit <requests>",
       "a minute, for a key with no limit of its own",
@@ -60,7 +54,7 @@ function addKeys(keys: Command): void {
     .option("--name <name>", `to tell it from others, in at most ${MAX_KEY_NAME} characters`)
     .option(
       "--credits <credits>",
-      "a quota of evaluations and scans (default: unlimited)",
+      "a quota, at one for each verdict (default: unlimited)",
       wholeNumber(0, MAX_AMOUNT),
     )
     .option("--rate-limit <requests>", "a minute (default: the service's)", wholeNumber(1, MAX_AMOUNT))

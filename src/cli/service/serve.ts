@@ -24,8 +24,7 @@ export async function serveCommand({ logLevel, ...settings }: ServeOptions): Pro
 
   const ready = running.ready.then(async ({ firstKey }) => {
     // After the first start only a terminal gets a link, as other output is often kept in a log.
-    const link =
-      firstKey !== undefined || process.stdout.isTTY ? await invitation(service.store.db, url) : "";
+    const link = await invitation(service.store.db, url, firstKey !== undefined || process.stdout.isTTY);
     print(`Bartizan is listening on ${url}${link}${firstKey ? welcome(url, firstKey) : ""}`);
     log.info({ url, database: service.store.place }, "ready");
     return stopped;
@@ -40,9 +39,13 @@ export async function serveCommand({ logLevel, ...settings }: ServeOptions): Pro
   process.exit(0);
 }
 
-async function invitation(db: Queries, url: string): Promise<string> {
+async function invitation(db: Queries, url: string, withLink: boolean): Promise<string> {
   const owner = ownerOf(await listKeys(db));
-  if (!owner) return "";
+  if (!owner)
+    return `
+
+The console needs an admin key. Run "bartizan keys create --admin", and then "bartizan keys link".`;
+  if (!withLink) return "";
   return `
 
 Open the console. The link works once, for ${LINK_MINUTES} minutes (get another with "bartizan keys link"):

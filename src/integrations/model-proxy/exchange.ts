@@ -24,6 +24,7 @@ export interface Setup {
     readonly ready?: () => Promise<unknown>;
   };
   readonly tap?: Tap;
+  readonly report?: (text: string) => void;
 }
 
 /** A request that may go on. */
@@ -56,6 +57,7 @@ export async function exchange(
   if (!sent) return;
   const reply = await sent;
   if (reply.statusCode! >= 400) {
+    if (reply.statusCode === 404) explainNotFound(url, setup.report);
     relay(reply, response);
     return;
   }
@@ -74,6 +76,16 @@ export async function exchange(
     await Promise.allSettled(all.map((checks) => checks.end()));
     throw error;
   }
+}
+
+/** The agent gets the upstream's bare 404, which does not show that two base URLs were joined wrongly. */
+function explainNotFound({ origin, pathname }: URL, report: Setup["report"]): void {
+  const versions = pathname.split("/").filter((part) => /^v\d/.test(part)).length;
+  if (versions === 1) return;
+  const found = versions === 0 ? "without /v1" : "with /v1 twice";
+  report?.(
+    `${origin} answered 404 to a path ${found}. It belongs in one of --upstream and the agent's base URL.`,
+  );
 }
 
 /** A function of its own, so that the request's body is not kept for as long as the reply streams. */

@@ -1,11 +1,11 @@
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import { type AddressInfo, isIP } from "node:net";
+import { isIP } from "node:net";
 import { BartizanError } from "../../errors.js";
 import { MEBIBYTE } from "../../gateway/wire/json.js";
 import { type Caller, Conversations, type Format } from "../../guard/conversation/index.js";
 import type { Core } from "../../guard/core.js";
 import type { Door } from "../../guard/session/enforcer.js";
+import { closeWithin, listenOn } from "../../listen.js";
 import type { Tap } from "./checks.js";
 import { errorBody, Refusal, refusalOf } from "./errors.js";
 import { exchange, type Setup } from "./exchange.js";
@@ -59,7 +59,14 @@ export async function startModelProxy(options: ModelProxyOptions): Promise<Model
     maxBytes,
     tap,
     guard: options.guard && guardOf(options.guard),
+    report,
   };
+  // Each request would come back to the proxy, without end.
+  if (setup.upstream.isAt(host, port))
+    throw new BartizanError(
+      "INVALID_SETTING",
+      "--upstream and --listen are the same address; give the model API's as --upstream, and listen on another port",
+    );
   const names = new Set(
     ["localhost", host, ...(options.allowedHosts ?? [])].map((name) => name.toLowerCase()),
   );
@@ -90,25 +97,10 @@ export async function startModelProxy(options: ModelProxyOptions): Promise<Model
     { keepAliveTimeout: KEEP_ALIVE_MS, noDelay: true },
     (request, response) => void answer(request, response),
   );
-  try {
-    await once(server.listen(port, host.replace(/^\[|\]$/g, "")), "listening");
-  } catch (error) {
-    const { code = "" } = error as NodeJS.ErrnoException;
-    throw new BartizanError(
-      "INVALID_SETTING",
-      `cannot listen on ${host}:${port}: ${code === "EADDRINUSE" ? "it is in use" : code}`,
-    );
-  }
   return {
-    url: `http://${host}:${(server.address() as AddressInfo).port}`,
+    url: `http://${host}:${await listenOn(server, host, port, "--listen")}`,
     async close(graceMs = 0) {
-      const deadline = Date.now() + graceMs;
-      const sweep = setInterval(() => {
-        if (Date.now() >= deadline) server.closeAllConnections();
-        else server.closeIdleConnections();
-      }, 10);
-      await once(server.close(), "close");
-      clearInterval(sweep);
+      await closeWithin(server, graceMs);
       setup.upstream.close();
     },
   };

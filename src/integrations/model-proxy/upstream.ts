@@ -11,6 +11,8 @@ const HOP_BY_HOP =
     " ",
   );
 const IDLE_MS = 30_000;
+/** A server on any of these is reached under the others. */
+const LOCAL_HOSTS = ["localhost", "127.0.0.1", "0.0.0.0", "[::]"];
 
 /** The one server that requests, and with them the client's credentials, go to. */
 export class Upstream {
@@ -34,6 +36,12 @@ export class Upstream {
     this.#base = base;
     this.#client = base.protocol === "https:" ? https : http;
     this.#agent = new this.#client.Agent({ keepAlive: true, timeout: IDLE_MS });
+  }
+
+  isAt(host: string, port: number): boolean {
+    const { hostname, port: own, protocol } = this.#base;
+    const isSameHost = hostname === host || [hostname, host].every((name) => LOCAL_HOSTS.includes(name));
+    return isSameHost && Number(own || (protocol === "https:" ? 443 : 80)) === port;
   }
 
   /** A request's path, appended. Its dot segments are resolved first, so that it stays below the upstream's own path. */

@@ -1,8 +1,7 @@
-import { once } from "node:events";
 import { createServer } from "node:http";
-import { type AddressInfo, isIPv6, type Socket } from "node:net";
+import { isIPv6, type Socket } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { BartizanError } from "../../errors.js";
+import { closeWithin, listenOn } from "../../listen.js";
 import type { App } from "./context.js";
 
 export interface ListenOptions {
@@ -40,26 +39,11 @@ export async function listen(app: App, { host, port, requestTimeout }: ListenOpt
     },
   );
   server.on("connection", linger);
-  try {
-    await once(server.listen(port, host), "listening");
-  } catch (error) {
-    const { code = "" } = error as NodeJS.ErrnoException;
-    const cause = code === "EADDRINUSE" ? "it is in use; choose another with --port" : code;
-    throw new BartizanError("INVALID_SETTING", `cannot listen on ${host} port ${port}: ${cause}`);
-  }
-
+  const taken = await listenOn(server, host, port, "--port");
   const shown = { "0.0.0.0": "127.0.0.1", "::": "::1" }[host] ?? host;
   return {
-    url: `http://${isIPv6(shown) ? `[${shown}]` : shown}:${(server.address() as AddressInfo).port}`,
-    async close() {
-      const deadline = Date.now() + GRACE_MS;
-      const sweep = setInterval(() => {
-        if (Date.now() > deadline) server.closeAllConnections();
-        else server.closeIdleConnections();
-      }, 50);
-      await once(server.close(), "close");
-      clearInterval(sweep);
-    },
+    url: `http://${isIPv6(shown) ? `[${shown}]` : shown}:${taken}`,
+    close: () => closeWithin(server, GRACE_MS),
   };
 }
 

@@ -43,7 +43,7 @@ export function Activity({ about, query }: PageProps): VNode {
     <>
       <Header
         title="Activity"
-        lead="The verdicts of the service and of every gateway that shares its database."
+        lead="The verdicts of the service, and of the proxies and hooks that share its data."
       >
         {isFiltered && (
           <a class="button" href={linkTo("activity", { last: query.last })}>
