@@ -309,6 +309,11 @@ test("capabilities are checked, and a bad option fails at once", async () => {
   );
   expect(errors).toMatchObject([{ verdict: { decision: "block" } }]);
   expect(() => guardTools(guard, {}, { policy: "strcit" })).toThrow(/no policy has this id/);
+  expect(() => guardTools(guard, {}, { onreview: () => true })).toThrow(/there are onReview/);
+  expect(() => guardTools(Promise.resolve(guard), {})).toThrow(/await createGuard/);
+  const { readInbox } = toolsOf(() => "");
+  for (const tools of [[readInbox], readInbox])
+    expect(() => guardTools(guard, tools)).toThrow(/tools by name/);
 });
 
 test("an injected passage is cut from a result, which keeps its shape", async () => {

@@ -1,7 +1,9 @@
 import { types } from "node:util";
 import type { Tool, ToolExecutionOptions, ToolSet } from "ai";
 import { WITHHELD } from "../../detectors/message.js";
+import { BartizanError } from "../../errors.js";
 import type { Guard } from "../../guard/guard.js";
+import { isRecord } from "../../json.js";
 import { Checkpoint, type GuardToolsOptions, ToolStoppedError } from "./checkpoint.js";
 import { contentOfOutput, textOf } from "./content.js";
 import { conversationsOf } from "./conversation.js";
@@ -14,7 +16,7 @@ type Open = (input: unknown, execution: ToolExecutionOptions) => Checkpoint;
 /**
  * The same tools, with each call judged before it runs and each result before the model reads it. The mode is
  * `enforce` unless you choose another. Each turn of each chat gets a session of its own, built from its messages.
- * @throws {BartizanError} `INVALID_SCHEMA`, for an option that a session does not take.
+ * @throws {BartizanError} `INVALID_SCHEMA`, for an argument of the wrong kind, or an option that a session does not take.
  */
 export function guardTools<TOOLS extends ToolSet>(
   guard: Guard,
@@ -22,6 +24,7 @@ export function guardTools<TOOLS extends ToolSet>(
   options: GuardToolsOptions = {},
 ): TOOLS {
   const { onReview, onVerdict, mode = "enforce", ...rest } = options;
+  checkArguments(guard, tools, rest);
   const sessionOptions = { ...rest, mode };
   // A bad option fails here, where the developer sees it. Inside a tool, only the model would.
   guard.session(sessionOptions);
@@ -38,6 +41,18 @@ export function guardTools<TOOLS extends ToolSet>(
     return [name, guarded(tool as AnyTool, open)];
   });
   return Object.fromEntries(entries) as TOOLS;
+}
+
+/** For callers without types. */
+function checkArguments(guard: unknown, tools: unknown, sessionOptions: object): void {
+  const mistake = (path: string, issue: string): Error =>
+    new BartizanError("INVALID_SCHEMA", [{ path, issue }]);
+  if (!isRecord(guard) || typeof guard.session !== "function")
+    throw mistake("guard", "expected the result of await createGuard()");
+  if (!isRecord(tools) || !Object.values(tools).every(isRecord))
+    throw mistake("tools", "expected an object of tools by name, as generateText takes");
+  for (const [name, value] of Object.entries(sessionOptions))
+    if (typeof value === "function") throw mistake(name, "is not a callback; there are onReview, onVerdict");
 }
 
 function guarded(tool: AnyTool, open: Open): AnyTool {
