@@ -58,7 +58,9 @@ def test_conversations(schemas):
     reply["required"] += ["steps", "idempotentReplay"]
     del step["verdict"]["properties"]["idempotentReplay"]
     step["replacement"]["type"] = "object"
-    request = schemas["ConversationRequest"]["oneOf"][0]
+    # One dictionary stands for two requests, which differ in the key of their history.
+    request, responses, _ = schemas["ConversationRequest"]["oneOf"]
+    request["properties"]["format"]["enum"].append(responses["properties"]["format"]["const"])
     assert [
         *differences(types.ConversationVerdict, reply, "reply"),
         *differences(types.ConversationRequest, request, "request"),

@@ -124,7 +124,7 @@ it("refuses a history that is given under another format, which it would allow u
         const { status, body } = await judge(api, request);
         expect([status, body.error]).toEqual([
           422,
-          expect.stringMatching(/has no (?:messages|input)|another API/),
+          expect.stringMatching(/^conversation\.(?:messages|input): |another API/),
         ]);
       }
     }

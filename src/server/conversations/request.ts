@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { historyKeyOf } from "../../guard/conversation/formats/foreign.js";
 import { FORMATS, MAX_ENTRIES } from "../../guard/conversation/formats/index.js";
 import {
   envelopeFields,
@@ -24,28 +23,26 @@ const stepSchema = z.discriminatedUnion(
   "expected a step whose method is record, read or check",
 );
 
+const history = z.array(z.looseObject({}));
+const CONVERSATION = "A request to that API, with the model's reply added to it if that is to be judged.";
+const conversationTerms = { allowedDataClasses: outputSchema.shape.allowedDataClasses.optional(), ...terms };
+
+/** The history is required, since the body of some other API would have no steps, and be allowed unread. */
 export const conversationRequestSchema = z.discriminatedUnion(
   "format",
   [
-    z
-      .strictObject({
-        format: z.enum(FORMATS),
-        conversation: z
-          .record(z.string(), z.unknown())
-          .describe("A request to that API, with the model's reply added to it if that is to be judged."),
-        allowedDataClasses: outputSchema.shape.allowedDataClasses.optional(),
-        ...terms,
-      })
-      // A body of some other API has no steps under that key, and would be allowed unread.
-      .superRefine(({ format, conversation }, context) => {
-        const key = historyKeyOf(format);
-        if ((conversation[key] ?? null) === null)
-          context.addIssue({
-            code: "custom",
-            path: ["conversation"],
-            message: `has no ${key}, which ${format} needs`,
-          });
-      }),
+    z.strictObject({
+      format: z.enum(FORMATS).exclude(["openai-responses"]),
+      conversation: z.looseObject({ messages: history }).describe(CONVERSATION),
+      ...conversationTerms,
+    }),
+    z.strictObject({
+      format: z.literal("openai-responses"),
+      conversation: z
+        .looseObject({ input: z.union([z.string(), history], "expected a text or a list of objects") })
+        .describe(CONVERSATION),
+      ...conversationTerms,
+    }),
     z.strictObject({ format: z.literal("session"), steps: list(stepSchema, MAX_ENTRIES, 1), ...terms }),
   ],
   `expected a request whose format is ${FORMATS.join(", ")} or session`,

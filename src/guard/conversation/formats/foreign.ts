@@ -14,16 +14,12 @@ const IS_FOREIGN: Record<Format, (message: Fields) => boolean> = {
 /** Anthropic's blocks, and the AI SDK's parts. */
 const TOOL_PART = /^tool[_-](?:use|call|result)$/;
 
-export function historyKeyOf(format: Format): string {
-  return format === "openai-responses" ? "input" : "messages";
-}
-
 /**
  * A history that is given under the wrong format would be allowed unread.
  * @throws {BartizanError} `INVALID_SCHEMA`
  */
 export function refuseForeignSteps(format: Format, body: Fields): void {
-  const key = historyKeyOf(format);
+  const key = format === "openai-responses" ? "input" : "messages";
   const at = listOf(body[key]).findIndex(IS_FOREIGN[format]);
   if (at !== -1) {
     const issue = `holds a tool call or result in another API's format, not in ${format}`;
