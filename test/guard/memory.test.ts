@@ -6,6 +6,7 @@ import { EncryptedLog } from "../../src/guard/memory/encrypted-log.js";
 import { entryOf } from "../../src/guard/memory/entries.js";
 import { FileMemory } from "../../src/guard/memory/file-memory.js";
 import { Passages } from "../../src/guard/memory/passages.js";
+import { SharedMemory } from "../../src/guard/memory/shared-memory.js";
 import { folderWith } from "../support/files.js";
 
 const policy = (await loadCore({})).policies.chosen;
@@ -61,6 +62,25 @@ test("a text's passages join to the text again, with its flags in place", () => 
   expect(step.event.content).toBe(content);
   expect(step.flags[0]).toEqual({ start: 9000, end: 9040, risk: 0.6 });
 });
+
+test.for([{ trustedDestinations: [] }, { trustedDestinations: ["shop.example"] }])(
+  "a proxy that is alone reports a call with more destinations than can be traced, under %j",
+  async (settings) => {
+    const taints = { key: Buffer.alloc(32), addTaints: async () => {}, findTaints: async () => [] };
+    const memory = new SharedMemory(
+      { server: "mail", taints, passages: new Passages(newFolder()) },
+      {},
+      { ...policy, ...settings },
+    );
+    const reasonsFor = async (count: number) => {
+      const to = Array.from({ length: count }, (_, at) => `reader${at}@shop.example`);
+      const { findings } = await memory.trace({ tool: "send_email", arguments: { to } }, "call");
+      return JSON.stringify(findings);
+    };
+    expect(await reasonsFor(96)).not.toContain("more destinations than can be traced");
+    expect(await reasonsFor(97)).toContain("more destinations than can be traced");
+  },
+);
 
 test("passages expire", () => {
   const folder = newFolder({ maxAgeMs: 60_000 });

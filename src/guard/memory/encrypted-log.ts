@@ -117,8 +117,7 @@ export class EncryptedLog {
 
   #list(): LogFile[] {
     const { path: folder, maxAgeMs = Infinity } = this.folder;
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const files = readdirSync(folder).flatMap((file): LogFile | [] => {
+    const files = namesIn(folder).flatMap((file): LogFile | [] => {
       const [, name, format, number] = FILE_NAME.exec(file) ?? [];
       if (name !== this.name) return [];
       if (Number(format) > LOG_FORMAT)
@@ -146,6 +145,17 @@ interface LogFile {
   /** Tells a file from an earlier one of the same name. */
   readonly born: number;
   readonly size: number;
+}
+
+/** Makes the folder if it is missing. */
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return [];
+  }
 }
 
 function readRange(path: string, start: number, end: number): Buffer {

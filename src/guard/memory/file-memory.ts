@@ -84,7 +84,7 @@ export class FileMemory implements Memory {
       run.add({ ...step, event: { ...step.event, id: undefined }, path: `input.events[${at}]` });
     const { findings, targets } = run.propose(call, path, id);
     return {
-      findings: [...findings, ...this.#passages.findings(targets(), keys, path)],
+      findings: [...findings, ...this.#passages.findings(targets(), keys.destinations, path)],
       stepAt: run.stepAt,
       make: () => {
         const entry = entryOf({ event: { kind: "tool_call", ...shortened(call) }, path });

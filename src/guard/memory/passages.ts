@@ -99,8 +99,11 @@ export class Passages {
     this.#losses.add([{ text: FORGOTTEN }]);
   }
 
-  /** The steps that bear on a call, oldest first, each with as much of its text as does. */
-  recall({ destinations, others }: RecallKeys, { newest = 0, except }: Search = {}): Entry[] {
+  /**
+   * The steps that bear on a call, oldest first, each with as much of its text as does. Keys are costly to find,
+   * so a function may stand for them, which is called only if there is something to search.
+   */
+  recall(given: RecallKeys | (() => RecallKeys), { newest = 0, except }: Search = {}): Entry[] {
     const [suspect, plain] = [this.#suspect, this.#plain].map((log) =>
       log
         .lines()
@@ -108,6 +111,7 @@ export class Passages {
         .reverse(),
     ) as [Line[], Line[]];
     if (suspect.length + plain.length === 0) return [];
+    const { destinations, others } = typeof given === "function" ? given() : given;
     const found = new Set(suspect.slice(0, RECENT_SUSPECTS));
     for (const lines of [suspect, plain]) {
       let size = 0;
@@ -138,7 +142,7 @@ export class Passages {
   }
 
   /** What the dropped text has against a call, and where too little is known to say. */
-  findings(targets: readonly Target[], keys: RecallKeys, path: string): Finding[] {
+  findings(targets: readonly Target[], destinations: readonly string[], path: string): Finding[] {
     const records = this.#taints.lines().map(({ text }) => text);
     const matches = (records.length === 0 ? [] : targets).flatMap((target) => {
       const hash = keyedHash(this.folder.key, target.key, HASH_LENGTH);
@@ -149,7 +153,7 @@ export class Passages {
     return [
       ...hashedTaints.run(matches),
       ...(isInDoubt ? [overLimit("run-limits", path, say.forgotten())] : []),
-      ...(keys.destinations.length > MAX_KEYS ? [overLimit("run-limits", path, say.tooMany())] : []),
+      ...(destinations.length > MAX_KEYS ? [overLimit("run-limits", path, say.tooMany())] : []),
     ];
   }
 

@@ -1,5 +1,10 @@
 import { createHmac, randomUUID } from "node:crypto";
-import { recallKeysOf, type RunOptions, type Target } from "../../detectors/actions/index.js";
+import {
+  type RecallKeys,
+  recallKeysOf,
+  type RunOptions,
+  type Target,
+} from "../../detectors/actions/index.js";
 import type { Finding } from "../../detectors/finding.js";
 import type { ToolCall } from "../../detectors/inputs.js";
 import { overLimit } from "../../detectors/limits.js";
@@ -98,8 +103,9 @@ export class SharedMemory implements Memory {
   async trace(call: ToolCall, path: string, id?: string): Promise<Traced> {
     const { passages } = this.sharing;
     const run = this.#current();
-    const keys = passages && recallKeysOf(call, this.settings);
-    for (const { id: stepId, step } of (keys && passages.recall(keys, { except: this.#id })) ?? []) {
+    let known: RecallKeys | undefined;
+    const keys = (): RecallKeys => (known ??= recallKeysOf(call, this.settings));
+    for (const { id: stepId, step } of passages?.recall(keys, { except: this.#id }) ?? []) {
       const length = step.event.content?.length ?? 0;
       if (this.#taken.get(stepId) === length) continue;
       this.#taken.set(stepId, length);
@@ -113,7 +119,10 @@ export class SharedMemory implements Memory {
     }
     const { findings, targets, make } = run.propose(call, path, id);
     const spellings = targets();
-    const dropped = (keys && passages.findings(spellings, keys, path)) ?? [];
+    // A proxy never hears the user, so only a destination that the policy trusts can be missing from the targets.
+    const mayHaveDestination =
+      this.settings.trustedDestinations.length > 0 || spellings.some(({ isDestination }) => isDestination);
+    const dropped = passages?.findings(spellings, mayHaveDestination ? keys().destinations : [], path) ?? [];
     return {
       findings: [...findings, ...dropped, ...(await this.#tainted(spellings))],
       make,
