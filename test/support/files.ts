@@ -1,13 +1,14 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished, type TestContext } from "vitest";
+import { onTestFinished, type TestContext, vi } from "vitest";
 import { packagePath } from "../../src/package.js";
 
 /** A temporary folder with these files, removed when the test ends. */
 export function folderWith(files: Record<string, string | Uint8Array>): string {
   const folder = mkdtempSync(join(tmpdir(), "bartizan-"));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  // Tried again, since a sender of alerts may still be writing in the background.
+  onTestFinished(() => vi.waitFor(() => rmSync(folder, { recursive: true, force: true })));
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);
