@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { FAIL_LEVELS } from "../exit.js";
-import { collect, wholeNumber, withPipelineFlags } from "../flags.js";
+import { collect, listenAddress, wholeNumber, withPipelineFlags, withProxyFlags } from "../flags.js";
 import type { DiffOptions } from "./diff.js";
 import type { VerifyOptions } from "./evidence.js";
 import type { LoginOptions } from "./login.js";
@@ -42,23 +42,19 @@ function withTarget(command: Command): Command {
 
 function addProxy(proxy: Command): void {
   withTarget(proxy.requiredOption("--name <name>", "the server's name, which its pins are kept under"))
-    .addOption(
-      new Option("--mode <mode>", "observe only records").choices(["enforce", "observe"]).default("enforce"),
-    )
     .option(
       "--listen <[host:]port>",
       "serve Streamable HTTP at /mcp instead of stdio (token: BARTIZAN_PROXY_TOKEN)",
+      listenAddress,
     )
-    .option("--allow-host <name>", "a host name under which clients reach it (repeatable)", collect)
     .addOption(
       count("--timeout <seconds>", "how long a request may go without an answer or progress", 300, 1, 86_400),
     )
     .addOption(
       count("--recheck <seconds>", "how old the last check of the pins may be at a call", 60, 0, 86_400),
     )
-    .addOption(count("--max-message-size <MiB>", "in either direction", 16, 1, 256))
-    .addOption(count("--retention-days <days>", "how long the gateway's verdicts are kept", 30, 1, 36_500));
-  withPipelineFlags(proxy).action(async (command: string[], options: ProxyOptions) => {
+    .addOption(count("--max-message-size <MiB>", "in either direction", 16, 1, 256));
+  withProxyFlags(proxy).action(async (command: string[], options: ProxyOptions) => {
     process.exitCode = await (await import("./proxy.js")).proxyCommand(command, options);
   });
 }

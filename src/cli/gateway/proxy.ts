@@ -15,13 +15,12 @@ import { Exit } from "../exit.js";
 import { coreOf, type PipelineOptions } from "../options.js";
 import { followPolicies } from "../policy-reload.js";
 import { printable, printError } from "../terminal.js";
-import { invalid } from "./inputs.js";
 import { checkName, type TargetOptions, targetOf } from "./target.js";
 
 export interface ProxyOptions extends PipelineOptions, TargetOptions {
   readonly name: string;
   readonly mode: Mode;
-  readonly listen?: string;
+  readonly listen?: Pick<Listening, "host" | "port">;
   readonly allowHost?: readonly string[];
   readonly timeout: number;
   readonly recheck: number;
@@ -35,7 +34,11 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
   const { name: server, mode } = options;
   checkName(server, "--name");
   const target = targetOf(command, options);
-  const listening = options.listen === undefined ? undefined : listeningOf(options.listen, options.allowHost);
+  const listening = options.listen && {
+    ...options.listen,
+    allowedHosts: options.allowHost,
+    token: process.env.BARTIZAN_PROXY_TOKEN?.trim(),
+  };
   const stop = new Promise<void>((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
       process.on(signal, () => {
@@ -92,11 +95,4 @@ export async function proxyCommand(command: readonly string[], options: ProxyOpt
 async function prune(store: Store, days: number): Promise<void> {
   while (await pruneVerdicts(store.db, Date.now() - days * DAY_MS, "gateway")) await setImmediate();
   while (await upgradeVerdicts(store)) await setImmediate();
-}
-
-function listeningOf(address: string, allowedHosts?: readonly string[]): Listening {
-  const [, host = "127.0.0.1", port] = /^(?:(\[[\da-f:.]+\]|[^:]+)?:)?(\d{1,5})$/i.exec(address) ?? [];
-  if (port === undefined || Number(port) > 65_535)
-    throw invalid("--listen must look like 8765 or 127.0.0.1:8765");
-  return { host, port: Number(port), allowedHosts, token: process.env.BARTIZAN_PROXY_TOKEN?.trim() };
 }

@@ -1,8 +1,7 @@
 import { hash, randomUUID, timingSafeEqual } from "node:crypto";
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { BartizanError, causeOf } from "../../errors.js";
+import { listenOn } from "../../listen.js";
 import type { RelayOptions } from "../relay/index.js";
 import { tooLarge } from "../wire/json.js";
 import { ErrorCode, failure, isRequest, statelessVersionOf } from "../wire/messages.js";
@@ -129,16 +128,14 @@ export async function serveHttp(
       else respond(response, status, failure(null, ErrorCode.invalidRequest, causeOf(error)));
     });
   });
-  await once(server.listen(port, host.replace(/^\[|\]$/g, "")), "listening").catch((error: unknown) => {
-    throw new BartizanError("INVALID_SETTING", `cannot listen on ${host}:${port}: ${causeOf(error)}`);
-  });
+  const boundPort = await listenOn(server, host, port, "--listen");
   const sweep = setInterval(() => {
     for (const [id, { isIdle, usedAt }] of sessions)
       if (isIdle && Date.now() - usedAt > IDLE_MS) void end(id);
   }, 60_000).unref();
 
   return {
-    url: `http://${host}:${(server.address() as AddressInfo).port}/mcp`,
+    url: `http://${host}:${boundPort}/mcp`,
     async close() {
       clearInterval(sweep);
       server.close();
