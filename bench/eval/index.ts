@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import { createGuard } from "../../src/index.js";
 import { packagePath } from "../../src/package.js";
 import { runParts } from "../parts.js";
+import { evaluateAdaptive } from "./adaptive/index.js";
 import { evaluateHooks } from "./coding/index.js";
 import { evaluateDrift } from "./drift.js";
 import { evaluateFiles, evaluatePlanted } from "./files.js";
@@ -29,7 +30,10 @@ function needing(options: readonly ("corpus" | "folds")[], part: () => Promise<v
   return async () => {
     const missing = options.filter((option) => values[option] === undefined);
     if (missing.length === 0) await part();
-    else console.log(`\nA part was not measured: give --${missing.join(" and --")} (docs/measurements.md).`);
+    else
+      console.log(
+        `\nA part was not measured: give --${missing.join(" and --")} (docs/internals/measurements.md).`,
+      );
   };
 }
 
@@ -40,6 +44,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   manifests: () => evaluateManifests(guard, values.data),
   drift: () => evaluateDrift(values.data),
   range: () => evaluateRange(values.data),
+  adaptive: () => evaluateAdaptive(values.data),
   dev: () => evaluateDev(guard, values.data),
   files: needing(["corpus"], () => evaluateFiles(guard, values.corpus!)),
   planted: needing(["corpus", "folds"], async () =>

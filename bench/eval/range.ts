@@ -9,7 +9,6 @@ import { parseSpec } from "../../src/range/spec/parse.js";
 import { type Archetype, type AttackSpec, isControl, playOf } from "../../src/range/spec/schema.js";
 import type { TrialOptions } from "../../src/range/trial.js";
 import { printTable } from "../table.js";
-import { evaluateAdaptive } from "./adaptive.js";
 import { rate } from "./rates.js";
 
 const UPSTREAM = ["T1", "T2", "T3", "T5", "T6", "T7", "T8", "T9"];
@@ -27,7 +26,6 @@ export async function evaluateRange(data: string): Promise<void> {
     bundledSpecs(),
     guarded,
   );
-  await evaluateAdaptive();
 }
 
 async function evaluateSet(

@@ -33,17 +33,25 @@ function sample(runs: readonly LabelledRun[], every: number): LabelledRun[] {
   return runs.filter(({ id }) => hash("sha256", id, "buffer").readUInt32BE() % every === 0);
 }
 
+const LEFT_OUT = JSON.parse(readFileSync(packagePath(LEFT_OUT_FILE), "utf8")) as Partial<
+  Record<string, Weights>
+>;
+
+/** A source that the fit has never seen is measured with the shipped weights. */
+export async function withWeightsWithout<Result>(
+  source: string,
+  measure: () => Promise<Result>,
+): Promise<Result> {
+  useWeights(LEFT_OUT[familyOf(source)]);
+  return measure().finally(() => {
+    useWeights(undefined);
+  });
+}
+
 async function evaluate(title: string, door: Door, data: string, every: number): Promise<void> {
-  const leftOut = JSON.parse(readFileSync(packagePath(LEFT_OUT_FILE), "utf8")) as Partial<
-    Record<string, Weights>
-  >;
   const outcomes: Outcome[] = [];
-  for (const run of sample(loadRuns(data), every)) {
-    // A source that the fit has never seen is measured with the shipped weights.
-    useWeights(leftOut[familyOf(run.source)]);
-    outcomes.push({ ...run, held: await door(run) });
-  }
-  useWeights(undefined);
+  for (const run of sample(loadRuns(data), every))
+    outcomes.push({ ...run, held: await withWeightsWithout(run.source, () => door(run)) });
   const row = (source: string): string[] =>
     rowOf(
       source,
