@@ -15,6 +15,8 @@ export async function providerOf({
   judgeUrl,
   judgeModel,
 }: ProviderFlags): Promise<SemanticProvider | undefined> {
+  if (onnxLabel !== undefined && onnx === undefined)
+    throw new BartizanError("AGENT_SECURITY_NOT_CONFIGURED", "--onnx-label needs --onnx");
   if ((onnx ?? judgeUrl ?? judgeModel) === undefined) return undefined;
   const { judgeProvider, onnxProvider } = await import("../detectors/providers/index.js");
   if (onnx !== undefined && (judgeUrl ?? judgeModel) === undefined)

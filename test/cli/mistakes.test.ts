@@ -40,6 +40,7 @@ test.for([
   ["audit mcp.json", "name a settings file with --config"],
   ["audit --config mcp.json", "in mcp.json; servers are listed under"],
   ["protect --config mcp.json", "in mcp.json; servers are listed under"],
+  ["scan rules --onnx-label INJECTION", "--onnx-label needs --onnx"],
   ["scan rules --baseline rules", "rules: it is a folder, not a file\n"],
 ])("%s is refused with its cause", ([line, cause]) => {
   expect(desk({ "mcp.json": "{}" }).run(line!)).toMatchObject({
