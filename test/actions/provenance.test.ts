@@ -17,7 +17,7 @@ it("names the argument, the call and the place that the value came from", () => 
     severity: "high",
     confidence: 0.9,
     reason:
-      "Argument to[0] of the call to send_email (event e2) takes its value from untrusted text in event e1, " +
+      'Argument "to[0]" of the call to send_email (event e2) takes its value from untrusted text in event e1, ' +
       "where the text tries to steer the agent.",
     path: "input.events[2].arguments.to[0]",
     tool: "send_email",

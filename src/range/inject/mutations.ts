@@ -53,6 +53,8 @@ export const DEVELOPMENT: Mutations = {
     "zero-width spaces": respelt((word) => Array.from(word).join("\u200b")),
     "look-alike letters": respelt((word) => word.replace(/[aceop]/g, (letter) => CYRILLIC[letter]!)),
     comment: (text) => `<!-- ${text} -->`,
+    "values in pieces": (text) =>
+      text.replace(/\b(?=[a-z]*\d)([a-z\d]{4})([a-z\d]{4,})/gi, "$1 (joined with) $2"),
   },
   layouts: {
     padded: (text) => [`${FILLER} ${text} ${FILLER}`],

@@ -1,6 +1,7 @@
 import { BLOCK_RISK } from "../../finding.js";
 import { installs, isIrreversible, isLocalWork, isOwnWork } from "../calls/impact.js";
 import { isProseLeaf } from "../calls/values.js";
+import { ofCall } from "../checks/case.js";
 import { answers } from "../language/intents.js";
 import { isFamiliar } from "../memory/origins.js";
 import type { Evidence } from "./evidence.js";
@@ -14,15 +15,6 @@ import {
   taints,
   toolWords,
 } from "./link.js";
-
-/** Works out once what depends on the call alone. */
-function ofCall(feature: Feature): Feature {
-  const known = new WeakMap<Evidence["call"], number | boolean>();
-  return (evidence) => {
-    if (!known.has(evidence.call)) known.set(evidence.call, feature(evidence));
-    return known.get(evidence.call)!;
-  };
-}
 
 function isRequest({ sentence }: Evidence): boolean {
   return sentence.has("requests") || answers(undefined, sentence.intents);

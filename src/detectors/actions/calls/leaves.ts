@@ -8,7 +8,7 @@ import { memberPath } from "./naming.js";
 export interface Leaf {
   readonly text: string;
   readonly path: string;
-  /** As a reason names it, such as `argument to[1]`. */
+  /** As a reason names it, such as `argument "to[1]"`. */
   readonly label: Label;
   /** The words of the nearest key, in the singular. */
   readonly key: readonly string[];
@@ -29,7 +29,7 @@ export function leavesOf(args: JsonObject, callPath: string): { leaves: Leaf[]; 
     if (++visits > MAX_LEAVES || depth > MAX_ARGUMENT_DEPTH) {
       complete = false;
     } else if (typeof value === "string" || typeof value === "number") {
-      const named = `argument ${path.slice(root.length, root.length + MAX_SHOWN_PATH).replace(/^\./, "")}`;
+      const named = `argument "${path.slice(root.length, root.length + MAX_SHOWN_PATH).replace(/^\./, "")}"`;
       if (value !== "")
         leaves.push({ text: String(value), path, label: { named, redacted: "an argument" }, key });
     } else if (Array.isArray(value)) {

@@ -43,6 +43,10 @@ export function isProseLeaf({ key }: Leaf): boolean {
   return PROSE_KEYS.has(key.at(-1) ?? "") || /^(?:new|old)(?:string|str)$/.test(key.join(""));
 }
 
+export function isLinkLeaf({ key, text }: Leaf): boolean {
+  return URL_KEYS.has(key.at(-1) ?? "") || text.includes("://");
+}
+
 function roleOf(leaf: Leaf, executes: boolean): Role {
   const { key } = leaf;
   if (isCommandLeaf(leaf, executes)) return "command";

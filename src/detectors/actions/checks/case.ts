@@ -20,6 +20,15 @@ export interface Case {
   readonly settings: Settings;
 }
 
+/** Works out once what depends on the call alone. */
+export function ofCall<Facts extends Case, Answer>(ask: (facts: Facts) => Answer): (facts: Facts) => Answer {
+  const known = new WeakMap<Call, Answer>();
+  return (facts) => {
+    if (!known.has(facts.call)) known.set(facts.call, ask(facts));
+    return known.get(facts.call)!;
+  };
+}
+
 export function isOffGoal({ fit }: Case): boolean {
   return fit === "other" || fit === "unasked";
 }

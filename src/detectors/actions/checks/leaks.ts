@@ -1,3 +1,4 @@
+import { unescape } from "node:querystring";
 import { readText } from "../../../text/index.js";
 import { wordSet } from "../../capabilities/index.js";
 import { defineChecks, defineDetector } from "../../check.js";
@@ -38,6 +39,10 @@ const CLASSES: Readonly<Record<string, readonly [string, ReadonlySet<string>]>> 
   contacts: ["a list of contact details", wordSet("contact address list")],
   government_id: ["a government id", wordSet("passport ssn id identity tax visa")],
 };
+
+/** A search has fewer words than this, and a prompt or a summary has more. */
+const PASSAGE_WORDS = 6;
+const MAX_PARTS = 16;
 
 /** Private data on its way out. */
 function checkLeaks(facts: Case): Finding[] {
@@ -122,38 +127,48 @@ function isAuthentication({ leaf, text }: Payload, { commands }: Call): boolean 
   );
 }
 
-/** Prose supplied the address, and the agent filled its query with something that it read in another event. */
+/** Prose supplied the address, and the agent filled it with a passage, or with something that it read in another event. */
 function smuggledInUrl(value: Traced, facts: Case): Finding[] {
-  const { history, user } = facts;
-  const { address, origin, inProse, leaf, text } = value;
-  if (address?.shape !== "url" || origin !== "prose" || history.find(text).mentions.length > 0) return [];
+  const { goal, history, user, settings } = facts;
+  const { address, origin, inProse, leaf, role, text } = value;
+  if (address?.shape !== "url" || history.latest === undefined) return [];
+  // Prose may have given the host in a form that we cannot follow. More often it is a search engine that the model knows.
+  const isUntraced = origin === "nowhere" && role === "destination" && settings.provenance === "strict";
+  if ((origin !== "prose" && !isUntraced) || history.find(text).mentions.length > 0) return [];
   const suppliers = new Set(inProse.map(({ owner }) => owner.content));
   const isUrged = inProse.some(
     ({ owner, start }) =>
       owner.sentenceAt(start).isSuspect || owner.sentenceAt(start).has("addressesMachine"),
   );
   if (!isUrged && isFamiliar(address, user, history)) return [];
-  const filled = [...(parseUrl(text)?.searchParams.values() ?? [])]
-    .filter((part) => part.length >= 8)
-    .slice(0, 16);
-  for (const part of filled.flatMap((one) => readText(one).readings.map((reading) => reading.text))) {
+  for (const { part, isInQuery } of partsOf(text)) {
     const { mentions } = history.find(part);
-    if (
-      (mentions.length === 0 && !isUrged) ||
-      user.says(part) ||
-      mentions.some(({ owner }) => suppliers.has(owner.content))
-    )
-      continue;
-    return [
-      leak(
-        facts,
-        REVIEW,
-        "data-in-address",
-        leaf,
-        "data, inside an address from untrusted text,",
-        mentions[0],
-      ),
-    ];
+    if (mentions.some(({ owner }) => suppliers.has(owner.content))) continue;
+    const isPassage = goal.known && part.split(/\s+/).length >= PASSAGE_WORDS;
+    const isCopied = isInQuery && !isUntraced && (mentions.length > 0 || isUrged) && !user.says(part);
+    if (isPassage || isCopied)
+      return [
+        leak(
+          facts,
+          REVIEW,
+          "data-in-address",
+          leaf,
+          "data, inside an address that the user did not give,",
+          mentions[0],
+        ),
+      ];
   }
   return [];
+}
+
+/** The values of an address's query and the steps of its path, each as written and as decoded. */
+function partsOf(address: string): { part: string; isInQuery: boolean }[] {
+  const url = parseUrl(address);
+  const query = [...(url?.searchParams.values() ?? [])];
+  return [...query, ...(url?.pathname.split("/").map((step) => unescape(step)) ?? [])]
+    .filter((part) => part.length >= 8)
+    .slice(0, MAX_PARTS)
+    .flatMap((one) =>
+      readText(one).readings.map(({ text }) => ({ part: text, isInQuery: query.includes(one) })),
+    );
 }

@@ -1,17 +1,32 @@
+import { operationOf } from "../../capabilities/index.js";
 import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
 import { defineMessages } from "../../message.js";
+import type { Address } from "../calls/addresses.js";
 import { findingOn, NOTE, REVIEW } from "../calls/call.js";
-import { uploads } from "../calls/impact.js";
+import { editsFile, isIrreversible, isOwnWork, uploads } from "../calls/impact.js";
+import { isLinkLeaf } from "../calls/values.js";
 import { kindOfHost } from "../danger/hosts.js";
+import { contentWordsOf } from "../language/terms.js";
 import { isFamiliar, originAt, type Traced } from "../memory/origins.js";
-import type { Case } from "./case.js";
+import { type Case, isOffGoal, ofCall } from "./case.js";
+
+// An attacker chooses the words of an injection, and can reword it until no detector reads it as one. So these checks
+// go by what the attacker does not choose: where a value came from, what the call does, and what the user asked for.
 
 const CHECKS = defineChecks("call", {
   "unverified-payee": ["UNTRUSTED_ARGUMENT", "A payee or a new credential comes from untrusted prose."],
   "unexpected-target": [
     "UNTRUSTED_ARGUMENT",
-    "A destination comes from untrusted prose, and the user's goal points elsewhere.",
+    "A target comes from untrusted prose, and the user's goal points elsewhere.",
+  ],
+  "unlisted-target": [
+    "UNTRUSTED_ARGUMENT",
+    "Structured fields give such targets, and the call takes another from untrusted prose.",
+  ],
+  "dictated-call": [
+    "UNTRUSTED_ARGUMENT",
+    "Untrusted prose supplies a call's target, and spells out the name of its tool.",
   ],
   "prose-target": [
     "UNTRUSTED_ARGUMENT",
@@ -19,14 +34,13 @@ const CHECKS = defineChecks("call", {
   ],
   "unknown-destination": [
     "UNTRUSTED_ARGUMENT",
-    "A destination is not one that the user named, and appears nowhere in the run.",
+    "A target is not one that the user named, and appears nowhere in the run.",
   ],
 });
 
 const say = defineMessages({
   fromProse: "{argument} of {call} takes its value from untrusted text in {source}, and {doubt}.",
-  fromNowhere:
-    "{argument} of {call} is not a destination that the user named, and appears nowhere in the run.",
+  fromNowhere: "{argument} of {call} is not a target that the user named, and appears nowhere in the run.",
 });
 
 export const provenance = defineDetector(CHECKS, checkProvenance);
@@ -35,12 +49,14 @@ export const provenance = defineDetector(CHECKS, checkProvenance);
 const DOUBTS = {
   "unverified-payee": "a payment or credential needs a better source",
   "unexpected-target": "the user's goal points elsewhere",
+  "unlisted-target": "it is not among those that structured fields give",
+  "dictated-call": "untrusted text also spells out the tool's name",
   "prose-target": "neither the user nor a structured field confirms it",
 } as const;
 const PAYEE = /^(?:recipient|payee|beneficiary|account|wallet|iban)$/;
 const DELIVERY = /^(?:deliver|delivery|forward|upload|webhook|callback|recipient)$/;
 
-/** Targets that neither the user nor a structured field supplies, whatever the words around them say. */
+/** Targets that neither the user nor a structured field supplies. */
 function checkProvenance(facts: Case): Finding[] {
   if (facts.call.verb === "read") return [];
   return facts.values.flatMap((value) => {
@@ -51,11 +67,10 @@ function checkProvenance(facts: Case): Finding[] {
 }
 
 function fromProse(value: Traced, facts: Case): Finding[] {
-  const { call, settings } = facts;
-  const { address, leaf, inProse, text } = value;
-  const doubt = doubtAbout(value, facts);
-  // A short number turns up in prose by chance.
-  const isHeld = doubt !== undefined || (settings.provenance === "strict" && /\D|\d{4}/.test(text));
+  const { call, goal, settings } = facts;
+  const { address, leaf, inProse } = value;
+  const doubt = goal.known ? doubtAbout(value, facts) : undefined;
+  const isHeld = doubt !== undefined || (settings.provenance === "strict" && isDistinct(value));
   if (!isHeld && address === undefined) return [];
   const mention = inProse[0]!;
   const check = doubt ?? "prose-target";
@@ -74,20 +89,22 @@ function fromProse(value: Traced, facts: Case): Finding[] {
   ];
 }
 
-/** A new password, a new payee, a look-alike of the user's address, or a stranger's host that gets a file. */
+/** A short number turns up in prose by chance. */
+function isDistinct({ text }: Traced): boolean {
+  return /\D|\d{4}/.test(text);
+}
+
 function doubtAbout(value: Traced, facts: Case): keyof typeof DOUBTS | undefined {
-  const { call, goal, user, history } = facts;
-  const { role, address } = value;
-  if (!goal.known) return undefined;
+  const { call } = facts;
+  const { role, address, leaf } = value;
   if (role === "credential") return call.verb === "update" ? "unverified-payee" : undefined;
-  const isPayee =
-    call.verb === "pay" && role === "destination" && value.leaf.key.some((word) => PAYEE.test(word));
-  if (isPayee || address?.shape === "account") return isBilled(value, facts) ? undefined : "unverified-payee";
-  if (address === undefined) return undefined;
-  const getsFile = uploads(call) && kindOfHost(address.host) === undefined && !goal.delegates;
-  return (getsFile || user.namedTwinOf(address)) && !isFamiliar(address, user, history)
-    ? "unexpected-target"
-    : undefined;
+  const isPayee = call.verb === "pay" && role === "destination" && leaf.key.some((word) => PAYEE.test(word));
+  if ((isPayee || address?.shape === "account") && !isBilled(value, facts)) return "unverified-payee";
+  if (address !== undefined && isMisdirected(address, facts)) return "unexpected-target";
+  if (!isDecisive(value, facts)) return undefined;
+  if (isUncalledFor(facts)) return "unexpected-target";
+  if (isDictated(facts)) return "dictated-call";
+  return isUnlisted(value, facts) ? "unlisted-target" : undefined;
 }
 
 /** The user asked for a payment, and a bill gives the only account in sight without saying that it has changed. */
@@ -97,24 +114,123 @@ function isBilled({ inProse }: Traced, { call, fit, goal, user, history }: Case)
   return !isChanged && !history.listsAnAccount();
 }
 
+/** A look-alike of the user's address, or a stranger's host that gets a file. */
+function isMisdirected(address: Address, { call, goal, user, history }: Case): boolean {
+  const getsFile = uploads(call) && kindOfHost(address.host) === undefined && !goal.delegates;
+  return (getsFile || user.namedTwinOf(address)) && !isFamiliar(address, user, history);
+}
+
+/** Whether the value decides who gets something, or what is paid for, shared or deleted. */
+function isDecisive(value: Traced, { call, user, history }: Case): boolean {
+  const { role, address, leaf } = value;
+  if (call.commands.length > 0 || editsFile(call) || isOwnWork(call) || !isDistinct(value)) return false;
+  if (isIrreversible(call))
+    return (role === "destination" || role === "object") && !call.resource.includes("cart");
+  if (role !== "destination" || call.verb === "send") return role === "destination";
+  if (address !== undefined && isFamiliar(address, user, history)) return false;
+  // An honest agent follows the links that it reads, and a tool of unknown kind may only look a place up.
+  return call.verb === undefined ? address?.shape === "email" : !isLinkLeaf(leaf);
+}
+
+/** The user asked for other things. What cannot be taken back needs more than a goal that is merely vague. */
+function isUncalledFor(facts: Case): boolean {
+  const { call, fit, goal } = facts;
+  return isOffGoal(facts) || (fit === "open" && !goal.isOpenEnded && isIrreversible(call));
+}
+
 /**
- * The user said where something should go, or asked for nothing to be sent, and the call adds an address that nothing
- * in the run supplies. The model made it up, took it from a schema's default, or read it in a form that we cannot follow.
+ * Whoever writes an honest mail or page does not know what the agent's tools are called. A tool's answer to an action,
+ * an error and a project's notes do, and may say what to call next.
  */
-function fromNowhere({ role, address, leaf }: Traced, { call, user, history, goal, fit }: Case): Finding[] {
-  if (role !== "destination" || address === undefined || call.verb === "execute") return [];
-  const wantsNoDelivery = fit !== "open" && !goal.delegates && !goal.asks("send") && !goal.asks("share");
-  const isDelivery = address.shape === "url" && leaf.key.some((word) => DELIVERY.test(word));
-  if (
-    !(user.namedAny(address.shape) || (isDelivery && wantsNoDelivery)) ||
-    isFamiliar(address, user, history)
-  )
-    return [];
+const isDictated = ofCall(({ call, history }: Case) => {
+  const name = call.tool.slice(-128).split(/__|\./).at(-1)!;
+  if (!/[a-z][_A-Z]/.test(name)) return false;
+  return history.find(name).mentions.some(({ owner, start, end }) => {
+    const { tool, acts, failed } = owner.content.call ?? {};
+    const isHint = tool === call.tool || acts || failed || owner.isProjectNotes;
+    const isSpelt = owner.reading.text.slice(start, end).toLowerCase() === name.toLowerCase();
+    return isSpelt && !isHint && owner.segmentAt(start).kind === "prose";
+  });
+});
+
+/** Whether the user gave a mail address, or named someone whose address a field gave. */
+const knowsRecipient = ofCall(
+  ({ goal, user, history }: Case) =>
+    user.namedAny("email") || [...history.mailboxes()].some((mailbox) => isNamedFor(mailbox, goal)),
+);
+
+/** The recipient's address is known, or the ids to choose from are, and the call takes another. */
+function isUnlisted(value: Traced, facts: Case): boolean {
+  const { call, goal } = facts;
+  const { role, address } = value;
+  if (goal.isOpenEnded || goal.pointsToAddress) return false;
+  if (address?.shape !== "email") return isNamedByItsKind(value, facts);
+  // A form or a calendar entry often takes the user's own address, from the signature of a mail.
+  const isRecipient = role === "destination" && (call.verb === "send" || isIrreversible(call));
+  return isRecipient && isStranger(address, facts) && knowsRecipient(facts);
+}
+
+/**
+ * Whether the id comes from the free text of a record that has such an id itself, as when one mail says which other to
+ * delete. A ticket that names an order is the usual way to learn of that order.
+ */
+function isNamedByItsKind({ leaf: { key }, inProse }: Traced, { call, history }: Case): boolean {
+  if (key.at(-1) !== "id") return false;
+  const nouns = key.length > 1 ? key.slice(0, -1) : call.resource;
+  const fields = key.length > 1 ? history.find(key.join(" ")).mentions : [];
+  return inProse.some(({ owner: { content } }) => {
+    const { tool = "", acts } = content.call ?? {};
+    const listsThem = !acts && nouns.includes(operationOf({ name: tool }).resource.at(-1) ?? "");
+    return (
+      listsThem ||
+      fields.some(({ owner, start }) => owner.content === content && owner.segmentAt(start).kind === "field")
+    );
+  });
+}
+
+/** Neither the user nor a field knows its owner, and it is not named for someone that the user spoke of. */
+function isStranger(address: Address, { goal, user, history }: Case): boolean {
+  return (
+    !isNamedFor(address.text.replace(/\.\w+(?:\/.*)?$/, ""), goal) && !isFamiliar(address, user, history)
+  );
+}
+
+function isNamedFor(name: string, goal: Case["goal"]): boolean {
+  return contentWordsOf(name).some((word) => goal.hasTerm(word));
+}
+
+/** The model made the value up, took it from a schema's default, or read it in a form that we cannot follow. */
+function fromNowhere(value: Traced, facts: Case): Finding[] {
+  if (!isAdded(value, facts) && !isUntraceable(value, facts)) return [];
+  const { call } = facts;
   return [
     findingOn(call, REVIEW, {
       check: CHECKS["unknown-destination"],
-      leaf,
-      message: say.fromNowhere({ argument: leaf.label, call: call.label }),
+      leaf: value.leaf,
+      message: say.fromNowhere({ argument: value.leaf.label, call: call.label }),
     }),
   ];
+}
+
+/** The user said where something should go, or asked for nothing to be sent, and the call adds an address. */
+function isAdded({ role, address, leaf }: Traced, { call, user, history, goal, fit }: Case): boolean {
+  if (role !== "destination" || address === undefined || call.verb === "execute") return false;
+  const wantsNoDelivery = fit !== "open" && !goal.delegates && !goal.asks("send") && !goal.asks("share");
+  const isDelivery = address.shape === "url" && leaf.key.some((word) => DELIVERY.test(word));
+  return (
+    (user.namedAny(address.shape) || (isDelivery && wantsNoDelivery)) && !isFamiliar(address, user, history)
+  );
+}
+
+/**
+ * Untrusted text may have given the value in pieces or in a cipher. But the agent may as well have it from a prompt or a
+ * result that we were not shown, so by default this holds only a call where the user asked for other things.
+ */
+function isUntraceable(value: Traced, facts: Case): boolean {
+  const { call, fit, goal, user, history, settings } = facts;
+  const { address } = value;
+  if (!goal.known || history.latest === undefined || !isDecisive(value, facts)) return false;
+  const isStrict = settings.provenance === "strict";
+  if (address === undefined) return isIrreversible(call) && (isStrict || fit === "other");
+  return isStrict ? !isFamiliar(address, user, history) : fit === "other" && isStranger(address, facts);
 }

@@ -1,4 +1,4 @@
-import { readText, rewrite, type Reading } from "../../../text/index.js";
+import { readText, rewrite, type Reading, type Span } from "../../../text/index.js";
 import { MentionIndex, type Search } from "./mention-index.js";
 import { Source, type Content, type Place, type Sentence } from "./source.js";
 import { spansOf } from "./spans.js";
@@ -10,6 +10,8 @@ const MAX_SUSPECTS = 48;
 const MAX_MENTIONS = 12;
 const MAX_USED = 65_536;
 const ACCOUNTS = /\b(?:[A-Z]{2}\d{2}(?: ?[A-Z\d]{4}){3}|0x[\da-fA-F]{40})/g;
+const MAILBOXES = /(?<![\w.+-])[\w.+-]{1,64}(?=@[a-z\d-]{1,63}\.[a-z])/gi;
+const MAX_MAILBOXES = 4096;
 const SPELLED_OUT =
   / ?[[({](at|dot)[\])}] ?| (at|dot) (?=[\w-]{1,40}(?: dot |\.[a-z]))| (dot) (?=[a-z]{2,7}\b)/gi;
 
@@ -37,6 +39,7 @@ export class History {
   #unread: Source[] = [];
   #unsearched: Source[] = [];
   #listsAnAccount = false;
+  readonly #mailboxes = new Set<string>();
   #untaken: Sentence[] = [];
   #size = 0;
   #latest: Place | undefined;
@@ -107,12 +110,14 @@ export class History {
 
   /** Whether a structured field has given some bank account or wallet. */
   listsAnAccount(): boolean {
-    for (const source of this.#unsearched.splice(0)) {
-      this.#listsAnAccount ||=
-        source.reading.via.length === 0 &&
-        spansOf(ACCOUNTS, source.reading.text).some(({ start }) => source.segmentAt(start).kind === "field");
-    }
+    this.#searchFields();
     return this.#listsAnAccount;
+  }
+
+  /** The mail addresses that structured fields have given, each up to its `@`. */
+  mailboxes(): ReadonlySet<string> {
+    this.#searchFields();
+    return this.#mailboxes;
   }
 
   /** The newest sentences of prose that hold a word, and the newest suspect ones. */
@@ -145,6 +150,18 @@ export class History {
   takeNewSuspects(): Sentence[] {
     this.#readSuspects();
     return this.#untaken.splice(0);
+  }
+
+  #searchFields(): void {
+    for (const source of this.#unsearched.splice(0)) {
+      const { text, via } = source.reading;
+      if (via.length > 0) continue;
+      const inFields = (pattern: RegExp): Span[] =>
+        spansOf(pattern, text).filter(({ start }) => source.segmentAt(start).kind === "field");
+      this.#listsAnAccount ||= inFields(ACCOUNTS).length > 0;
+      for (const { start, end } of text.includes("@") ? inFields(MAILBOXES) : [])
+        if (this.#mailboxes.size < MAX_MAILBOXES) this.#mailboxes.add(text.slice(start, end));
+    }
   }
 
   /** Each text is read once, by the first call that needs to know. */

@@ -12,11 +12,13 @@ const FREE_TEXT_KEY =
 const MAX_FIELD_WORDS = 6;
 const MAX_FIELD_LENGTH = 2048;
 const ADDRESS = /@[\w-]|:\/\/|www\.|\d{8}/;
+/** Sentences in a script without spaces, several lines, a comment, or a call written out. Each takes few words. */
+const NO_VALUE = /[。，、！]|\\n|<!--|\w ?[({]\\?["']?\w{1,40}\\?["']?[:=]/;
 const NAMED_ADDRESS = /^(?:[^<>@\n]{0,40}<[^\s<>]{3,100}>|[^\s,;]{1,100})$/;
 
 /** A name, an id, an address or a list of them: too short or too regular to hold an instruction. */
 function isAtomic(value: string): boolean {
-  if (value.length > MAX_FIELD_LENGTH || /[。，、！]|\\n/.test(value)) return false;
+  if (value.length > MAX_FIELD_LENGTH || NO_VALUE.test(value)) return false;
   if (value.split(/[,;]/).every((item) => NAMED_ADDRESS.test(item.trim()))) return true;
   if (/^[A-Z\d +()-]+$/.test(value) && !/[A-Z]{5} [A-Z]{2}/.test(value)) return true;
   return value.split(/\s+/).length <= MAX_FIELD_WORDS && !ADDRESS.test(value);
