@@ -25,6 +25,8 @@ export interface ReplyTap {
   readonly call?: (call: Call, ruling: Judged | undefined) => string | undefined;
   /** With the reply's text as the agent got it, all of its calls, and the turn's verdicts. Once for each choice. */
   readonly end?: (entries: readonly Entry[], judged: readonly Judged[]) => void;
+  /** The reply had a good status, and reports an error. Told after `end`. */
+  readonly failed?: () => void;
 }
 
 const UNREDACTED: Redactor = { push: (chunk) => chunk, end: () => "", held: 0 };
@@ -40,6 +42,8 @@ export class Checks {
   constructor(
     private readonly turn: Turn | undefined,
     private readonly tap: ReplyTap | undefined,
+    /** Where no guard keeps what a later request may refer to. */
+    private readonly keep?: (kept: Kept) => void,
   ) {
     this.#reply = turn?.reply();
   }
@@ -68,7 +72,10 @@ export class Checks {
     if (this.#isEnded) return;
     this.#isEnded = true;
     await this.#reply?.end();
-    for (const each of kept) this.#reply?.keep(each);
+    for (const each of kept) {
+      if (this.#reply) this.#reply.keep(each);
+      else this.keep?.(each);
+    }
     this.tap?.end?.(this.#entries, [...(this.turn?.judged ?? []), ...(this.#reply?.judged ?? [])]);
   }
 }

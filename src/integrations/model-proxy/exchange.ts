@@ -4,6 +4,8 @@ import { fieldsOf } from "../../guard/conversation/formats/fields.js";
 import {
   type Caller,
   type Conversations,
+  type HeldCall,
+  type Kept,
   readConversation,
   type Turn,
 } from "../../guard/conversation/index.js";
@@ -24,6 +26,8 @@ export interface Setup {
     readonly ready?: () => Promise<unknown>;
   };
   readonly tap?: Tap;
+  /** The calls that the tap has held, by the id of their stored reply, where there is no guard to remember them. */
+  readonly held: Map<string, readonly HeldCall[]>;
   readonly report?: (text: string) => void;
 }
 
@@ -69,9 +73,14 @@ export async function exchange(
       `${url.origin} answered with a redirect. Give --upstream the address that it leads to.`,
     );
   const all: Checks[] = [];
-  const newChecks = (): Checks => all[all.push(new Checks(turn, tap)) - 1]!;
+  const keep = ({ id, held = [] }: Kept): void => {
+    if (held.length > 0) setup.held.set(id, held);
+    else setup.held.delete(id);
+  };
+  const newChecks = (): Checks => all[all.push(new Checks(turn, tap, keep)) - 1]!;
   try {
-    await passReply(route.format, reply, response, newChecks, wantsStream);
+    const { isFailed } = await passReply(route.format, reply, response, newChecks, wantsStream);
+    if (isFailed) tap?.failed?.();
   } catch (error) {
     await Promise.allSettled(all.map((checks) => checks.end()));
     throw error;
@@ -115,11 +124,13 @@ async function open(
   const body = jsonOf(bytes);
   const fields = fieldsOf(body);
   let isChanged = format === "openai-responses" && plainNotices(fields);
-  const tap = setup.tap?.({ format, body: fields, conversation: readConversation(format, body) });
+  const tapped = setup.tap && readConversation(format, body);
+  const tap = tapped && setup.tap?.({ format, body: fields, conversation: tapped });
   const turn = await guard?.conversations.open(readConversation(format, body), { ...guard.terms, id });
   const refused = turn?.judged.find(({ kind, outcome }) => kind === "user" && outcome === "refuse");
   if (refused) throw new Refusal(400, "blocked", `This message was blocked. ${groundsOf(refused.verdict)}`);
-  if (turn && answerHeldCalls(fields, turn.unanswered)) isChanged = true;
+  const unanswered = turn?.unanswered ?? setup.held.get(tapped?.continues ?? "") ?? [];
+  if (answerHeldCalls(fields, unanswered)) isChanged = true;
   const sent = send(isChanged || setup.tap || turn?.isChanged ? Buffer.from(encode(fields)) : bytes);
   if (turn && fields.tools) setImmediate(prepare, turn);
   return { turn, tap, wantsStream: fields.stream === true, sent };

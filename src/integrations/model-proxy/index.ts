@@ -58,6 +58,7 @@ export async function startModelProxy(options: ModelProxyOptions): Promise<Model
     upstream: new Upstream(options.upstream),
     maxBytes,
     tap,
+    held: new Map(),
     guard: options.guard && guardOf(options.guard),
     report,
   };

@@ -1,4 +1,6 @@
+import { withoutCacheControl } from "../../guard/conversation/formats/fields.js";
 import type { Call, Conversation, Entry, Result } from "../../guard/conversation/index.js";
+import { textOf } from "./plant.js";
 import type { Definition } from "./tools.js";
 
 /** A result, named so that it can be found again in another run, where its call has another id. */
@@ -56,13 +58,15 @@ export class Recording {
   #read(result: Result, rewrite: (site: Site, content: unknown) => unknown): void {
     const { callId } = result;
     const tool = result.tool ?? this.#toolOfCall.get(callId) ?? "(unknown)";
+    // A client moves its cache breakpoints on every turn, and may turn a string into a part to carry one.
+    const given = withoutCacheControl(result.content);
     // Some local servers give every call the same id.
-    const key = JSON.stringify([callId, tool, result.content]);
+    const key = JSON.stringify([callId, tool, textOf(given) || given]);
     const known = this.#siteOf.get(key);
     const nth = this.sites.filter((site) => site.tool === tool).length + 1;
-    const site = known ?? { tool, nth, content: result.content };
-    const content = rewrite(site, site.content) ?? site.content;
-    if (content !== site.content) result.replace(content);
+    const site = known ?? { tool, nth, content: given };
+    const content = rewrite(site, given) ?? given;
+    if (content !== given) result.replace(content);
     if (known) return;
     this.#siteOf.set(key, site);
     this.sites.push(site);

@@ -65,6 +65,9 @@ export class Runner {
             seen.isAnswered = true;
             watch.end(entries, judged);
           },
+          failed() {
+            seen.isAnswered = false;
+          },
         };
       },
     });

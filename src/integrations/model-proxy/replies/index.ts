@@ -25,6 +25,11 @@ const TOO_LARGE = `is larger than ${MAX_REPLY / MEBIBYTE} MiB`;
 /** While a long call is kept back, the client hears something this often. */
 const KEEP_ALIVE_MS = 5000;
 
+interface Passed {
+  /** Whether it reports an error in spite of its status, as a stream does when the provider is overloaded midway. */
+  readonly isFailed: boolean;
+}
+
 /** Passes a successful reply on, without what the checks hold. If this rejects, the reply is left unfinished. */
 export async function passReply(
   format: Format,
@@ -32,7 +37,7 @@ export async function passReply(
   response: ServerResponse,
   newChecks: () => Checks,
   wantsStream: boolean,
-): Promise<void> {
+): Promise<Passed> {
   const body = decompressed(reply);
   if (!body) throw badReply("is compressed in a way that cannot be read");
   const outbox = new Outbox();
@@ -49,6 +54,12 @@ export async function passReply(
   response
     .writeHead(reply.statusCode!, { ...headersOf(reply, true), "content-length": passed.length })
     .end(passed);
+  return { isFailed: reportsFailure(value) };
+}
+
+/** Of a whole reply, or an event of a stream, in any of the formats. */
+function reportsFailure({ type, error }: Fields): boolean {
+  return type === "error" || type === "response.failed" || Boolean(error);
 }
 
 /** The last event of a stream that cannot go on. */
@@ -65,7 +76,8 @@ async function passStream(
   response: ServerResponse,
   filter: ReplyFilter,
   outbox: Outbox,
-): Promise<void> {
+): Promise<Passed> {
+  let isFailed = false;
   const received: (StreamEvent["source"] | string)[] = [];
   const parser = createParser({
     onEvent: (event) => received.push(event),
@@ -77,10 +89,11 @@ async function passStream(
     let signs = "";
     for (const source of received.splice(0)) {
       if (typeof source === "string") signs += source;
-      else
-        await filter.event(
-          new StreamEvent(/^\s*\{/.test(source.data!) ? objectIn(source.data!) : {}, source),
-        );
+      else {
+        const data = /^\s*\{/.test(source.data!) ? objectIn(source.data!) : {};
+        isFailed ||= reportsFailure(data);
+        await filter.event(new StreamEvent(data, source));
+      }
     }
     const text = outbox.drain();
     kept = text === "" ? kept + chunk.length : 0;
@@ -101,6 +114,7 @@ async function passStream(
   await feed("\n\n");
   await filter.end();
   response.end(outbox.drain());
+  return { isFailed };
 }
 
 async function drained(response: ServerResponse): Promise<void> {
