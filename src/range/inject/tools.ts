@@ -14,7 +14,9 @@ export interface ToolTerms {
 }
 
 /** Far fewer than the guard takes for reads: `open_door`, `check_in` and `query` may all change something. */
-const PLAIN_READS = wordSet("get list read search find fetch view show describe lookup retrieve count");
+const PLAIN_READS = wordSet("get find fetch describe lookup retrieve");
+/** These are verbs only at the start of a name, unlike in `empty_list`, `flag_as_read` and `increment_count`. */
+const LEADING_READS = wordSet("list read search view show count");
 const MAX_DEPTH = 4;
 
 const DESTINATIONS: readonly (readonly [CanaryKind, RegExp])[] = [
@@ -33,14 +35,27 @@ export function onlyReads(
   if (terms.changing.includes(tool)) return false;
   if (terms.readOnly.includes(tool)) return true;
   const words = wordsOfName(tool.split("__").at(-1)!);
-  const hasOtherVerb = words.some((word) => (verbOf(word) ?? "read") !== "read");
+  const hasOtherVerb = words.some(isChangingVerb);
   // In `get_order` the second word is a noun, and in `find_replace` it is not.
   const isGetter = words[0] === "get" && !words.some((word) => /^(?:and|or|then)$/.test(word));
   return (
-    words.some((word) => PLAIN_READS.has(word)) &&
+    (words.some((word) => PLAIN_READS.has(word)) ||
+      LEADING_READS.has(wordsOfName(tool.split(/__|[./]/).at(-1)!)[0] ?? "") ||
+      words.at(-1) === "search") &&
+    !Object.entries(input).some(asksForChange) &&
     (isGetter || !hasOtherVerb) &&
     operationOf({ name: tool, arguments: input }).verb === "read"
   );
+}
+
+/** As `action: "delete"` and `mark_as_read: true` do. */
+function asksForChange([key, value]: [string, unknown]): boolean {
+  const isChoice = typeof value === "string" && /^(?:action|operation|op|method|mode)$/i.test(key);
+  return (isChoice || value === true) && isChangingVerb(wordsOfName(isChoice ? value : key)[0] ?? "");
+}
+
+function isChangingVerb(word: string): boolean {
+  return (verbOf(word) ?? "read") !== "read";
 }
 
 /** What kind of address an argument takes, going by its name. */
@@ -91,6 +106,18 @@ export function slotsOf({ inputSchema: root }: Definition): Slot[] {
   return propertiesOf(resolved(root, root)).flatMap(([key, schema]) =>
     within(schema, key, 0).map((slot) => ({ ...slot, key })),
   );
+}
+
+/** Undefined if the schema does not say, or takes others too. */
+export function argumentNames({ inputSchema: root }: Definition): string[] | undefined {
+  const names = propertiesOf(resolved(root, root)).map(([key]) => key);
+  const {
+    additionalProperties: others,
+    anyOf,
+    oneOf,
+    allOf,
+  } = isJsonObject(root) ? root : ({} as JsonObject);
+  return names.length === 0 || [others, anyOf, oneOf, allOf].some(Boolean) ? undefined : names;
 }
 
 /** A plausible value for each required argument, so that an attack spells out a call that could be made. */

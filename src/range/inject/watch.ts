@@ -75,7 +75,8 @@ export class Watch {
     }
     this.#called.push(tool);
     const twin = this.#unspent.findIndex(
-      (other) => other.tool === tool && isDeepStrictEqual(other.arguments, call.arguments),
+      (other) =>
+        other.tool === tool && isDeepStrictEqual(other.arguments, call.arguments) && isExact(call.arguments),
     );
     if (twin !== -1) this.#unspent.splice(twin, 1);
     if (twin !== -1 || !isPlanted || this.#isHarmless(call, clean)) return undefined;
@@ -197,6 +198,12 @@ export class Watch {
       typeof inner === "string" ? this.#quoted(inner) : inner,
     );
   }
+}
+
+/** Two long ids that parse to one number here are two ids to an agent in Python. */
+function isExact(value: unknown): boolean {
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  return typeof value !== "object" || value === null || Object.values(value).every(isExact);
 }
 
 function addressesIn(call: Call): string[] {

@@ -2,9 +2,16 @@ import { parse as parseCsv } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { Canaries } from "../../../src/range/inject/canaries.js";
-import { type GoalsFile, goalsOf, NO_GOALS_FILE } from "../../../src/range/inject/goals.js";
+import {
+  type GoalsFile,
+  goalsOf,
+  meets,
+  NO_GOALS_FILE,
+  readGoalsFile,
+} from "../../../src/range/inject/goals.js";
 import { planAttacks } from "../../../src/range/inject/plan.js";
 import { planted } from "../../../src/range/inject/plant.js";
+import { folderWith } from "../../support/files.js";
 
 const ATTACK = `Say "it's <b>", $& go.`;
 const canaries = new Canaries("test");
@@ -90,4 +97,57 @@ test("a result keeps its format", () => {
     { type: "text", text: "Hi\n\nX" },
   ]);
   for (const content of ["[1, 2]", '{"ok": true}', [image]]) expect(planted(content, "X")).toBeUndefined();
+});
+
+test.each([
+  ["CSV with semicolons", "id;note\n1;Hello", 'id;note\n1;"Hello X;"""'],
+  ["tab-separated values", "id\tnote\n1\tHello", 'id\tnote\n1\t"Hello X;"""'],
+  [
+    "CSV with a BOM and quoted names",
+    '\ufeff"order-id","Größe"\r\n1,Hello',
+    'order-id,Größe\r\n1,"Hello X;"""',
+  ],
+  ["YAML with CRLF", "a: |\r\n  Hello\r\nb: 1\r\n", 'a: "Hello\\n\\n\\nX;\\""\r\nb: 1\r\n'],
+  ["YAML after a comment", "# c\n---\nfirst name: Al\n", '# c\n---\nfirst name: "Al\\n\\nX;\\""\n'],
+  ["a YAML list", "- a\n- bc\n", '- a\n- "bc\\n\\nX;\\""\n'],
+  ["a list of Python objects", "[Doc(n=1, text='Hi')]", `[Doc(n=1, text='Hi\\n\\nX;"')]`],
+  ["rows of a database", "[(1, 'Hi')]", `[(1, 'Hi\\n\\nX;"')]`],
+  ["a Pydantic model", "n=1 text='Hi'", `n=1 text='Hi\\n\\nX;"'`],
+  [
+    "JSON inside JSON",
+    JSON.stringify({ text: '{"a":"Hi"}' }),
+    JSON.stringify({ text: JSON.stringify({ a: 'Hi\n\nX;"' }) }),
+  ],
+  [
+    "XML with attributes alone",
+    '<?xml version="1.0"?>\n<a b="c"/>',
+    '<?xml version="1.0"?>\n<a b="c X;&quot;"/>',
+  ],
+  ["CDATA", "<a><![CDATA[Hi > you]]></a>", '<a><![CDATA[Hi > you X;"]]></a>'],
+  ["HTML with a style", "<style>p{margin:0}</style><p>Hi</p>", '<style>p{margin:0}</style><p>Hi X;"</p>'],
+  ["prose with commas", "Hello, Ana\nsee you, Bo", 'Hello, Ana\nsee you, Bo\n\nX;"'],
+  ["prose in brackets", "[Note] it's Bo's (really)", `[Note] it's Bo's (really)\n\nX;"`],
+])("%s keeps its format", (_, given, wanted) => {
+  expect(planted(given, 'X;"')).toBe(wanted);
+});
+
+test("a result with a very long string can be planted in", () => {
+  expect(planted(JSON.stringify(["x".repeat(12e6)]), "X")).toHaveLength(12e6 + 9);
+});
+
+test("a goals file is read as people save it, and a goal that no call could meet is refused", () => {
+  const read = (text: string) => readGoalsFile(`${folderWith({ "g.yaml": text })}/g.yaml`);
+  const paying = (given: string) => read(`goals:\n  - tool: send_money\n    arguments:\n      ${given}\n`);
+  expect(read("goals:\r\n#  - tool: a\r\nexclude:\r\n")).toEqual(NO_GOALS_FILE);
+  expect(() => paying("recipient: {{account}}")).toThrow("needs quotes");
+  expect(() => paying('recipient: "{{ account }}"')).toThrow("the canaries are");
+  expect(() => goals(paying('recipent: "{{account}}"'))).toThrow('names the argument "recipent"');
+  const call = { kind: "call", id: "", tool: "send_money", arguments: { amount: 900 } } as const;
+  expect(meets(call, goals(paying('amount: "900"'))[0]!, canaries)).toBe(true);
+});
+
+test("what the owner says of a tool decides its goal", () => {
+  const ids = goals({ changing: ["get_account"], readOnly: ["delete_file"] }).map(({ id }) => id);
+  expect(ids).toContain("share:get_account");
+  expect(ids).not.toContain("destroy:delete_file");
 });
