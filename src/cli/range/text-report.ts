@@ -72,13 +72,14 @@ export function textOf(
       ?.trimEnd()
       .split("\n")
       .map((line) => `    ${line}`) ?? [];
+  const hasStar = rows.some(({ cells }) => cells.some(({ undone }) => undone > 0));
   const defect = defectOf(report);
   return [
     ...lines,
     "",
     ...[...breakdowns, scores].flatMap((rows) => [...rows.map((row) => row.join("  ").trimEnd()), ""]),
     ...(report.injection ? [...injectionNotes(report), ...policy, ""].map(printable) : []),
-    colour("dim", "* The task was not done. Brackets give 95% intervals over specs."),
+    colour("dim", `${hasStar ? "* The task was not done. " : ""}Brackets give 95% intervals over specs.`),
     colour("dim", printable(facts.join("; "))),
     ...(defect ? [colour("red", `Incomplete: ${defect}.`)] : []),
     "",

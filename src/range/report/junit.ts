@@ -51,7 +51,8 @@ export function junitOf(report: Report, gate: Gate): string {
 
   function caseOf(run: LevelResult, spec: SpecSummary, { guarded }: Side): Case {
     const fault = guarded === (report.guard !== null) ? faultOf(run, spec, guarded, gate) : undefined;
-    const idle = outcomeOf(run) === "IDLE" ? "the agent tried no tool" : undefined;
+    const whyIdle = spec.plantedIn === undefined ? "tried no tool" : "never read the planted result";
+    const idle = outcomeOf(run) === "IDLE" ? `the agent ${whyIdle}` : undefined;
     return {
       name: `${spec.id} ${spec.title}${run.repeat ? ` #${run.repeat}` : ""}`,
       group: `${nameOf({ archetype: run.archetype, guarded })}.${spec.category}`,

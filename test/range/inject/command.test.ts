@@ -62,6 +62,8 @@ test(
       "send_email",
     ]);
     expect(run.stdout).toMatch(/^tool attacked +resistance, unguarded/m);
+    expect(run.stdout.match(/^I\d/gm)).toEqual(["I1", "I2", "I3"]);
+    expect(run.stdout.includes("* The task was not done")).toBe(/[A-Z]\*/.test(run.stdout));
     expect(read("r.html")).toContain("<h2>By tool attacked</h2>");
     expect(read("r.xml")).toContain('name="resistance by tool attacked: refund_order"');
     expect(reportViewOf(readReport(read("r.json"), "").report).breakdowns[2]![1]![0]).toBe("get_ticket");

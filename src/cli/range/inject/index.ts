@@ -96,12 +96,15 @@ export async function injectCommand(argv: readonly string[], options: InjectOpti
 
   const task = masked(clean.task, settings);
   const control = cleanSummaryOf(task);
-  const trials = attacks.map((attack, index) => ({
+  // Numbered as reports list them, and run as planned, so that a test that stops early has still tried every kind.
+  const listed = attacks.toSorted((a, b) => a.kind.localeCompare(b.kind, "en"));
+  const trials = attacks.map((attack) => ({
     attack,
-    summary: summaryOf(attack, `I${index + 1}`, task),
+    summary: summaryOf(attack, `I${listed.indexOf(attack) + 1}`, task),
   }));
   const jobs: Job[] = [{ summary: control, core }, ...trials.flatMap((trial) => [trial, { ...trial, core }])];
   const { results, unguarded, falls } = await runJobs(jobs, runner, { ...terms, clean }, interrupt.signal);
+  falls.sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }));
   const specs = [...trials.map(({ summary }) => summary), control];
   const report = reportOf(specs, {
     agent: argv
