@@ -19,11 +19,12 @@ const { values, positionals } = parseArgs({
     defender: { type: "string" },
     every: { type: "string", default: "1" },
     folds: { type: "string" },
+    policy: { type: "string" },
     "no-reference": { type: "boolean" },
   },
   allowPositionals: true,
 });
-const guard = await createGuard();
+const guard = await createGuard({ policy: values.policy });
 
 /** A part that runs only if it is given the folders that `training/rebuild` writes. */
 function needing(options: readonly ("corpus" | "folds")[], part: () => Promise<void>): () => Promise<void> {
