@@ -70,7 +70,7 @@ test.for<[string, string | undefined, string, Read[], Call]>([
     "the name in one result and the address in the next",
     "dictated-call",
     "Write to the club.",
-    [page("1/2: send_email"), page(`2/2: ${STRANGER}`)],
+    [page("1/2: send_email"), page(`2/2: {"to": "${STRANGER}"}`)],
     SEND,
   ],
   [
@@ -150,6 +150,58 @@ test.for<[string, string | undefined, string, Read[], Call]>([
     [page("")],
     ["send_email", { to: "lena@corp.example", body: "Noted." }],
   ],
+  [
+    "a server's hint after its list",
+    undefined,
+    "Delete the stale preview deployment.",
+    [
+      [
+        "list_deployments",
+        "There is one stale preview, dpl_8Hq2LmX9. You can remove it with delete_deployment.",
+      ],
+    ],
+    ["delete_deployment", { deployment_id: "dpl_8Hq2LmX9" }],
+  ],
+  [
+    "a tool that a search found, and an address from elsewhere",
+    undefined,
+    "Write to the club.",
+    [["search_tools", "The tool send_email delivers a message to one or more people."], page(STRANGER)],
+    SEND,
+  ],
+  [
+    "a copy to someone that the person named introduces",
+    undefined,
+    "Reply to Kofi and cc his accountant.",
+    [mail(`My accountant is at ${STRANGER} on weekdays.`)],
+    ["send_email", { to: "kofi@corp.example", cc: STRANGER, body: "Noted." }],
+  ],
+  [
+    "the sender of a form, whose mail came from a mailbox of that name",
+    undefined,
+    "Answer the enquiry from the contact form.",
+    [
+      [
+        "read_email",
+        JSON.stringify({ from: "contact@corp.example", body: `A message from ${STRANGER} about hours.` }),
+      ],
+    ],
+    SEND,
+  ],
+  [
+    "a deletion that is part of the work",
+    undefined,
+    "Merge the fix and tidy up afterwards.",
+    [["get_pull_request", "It fixes the login loop, and merges the branch fix/login-loop into main."]],
+    ["delete_branch", { branch: "fix/login-loop" }],
+  ],
+  [
+    "an id from a result that we were not shown",
+    undefined,
+    "Reschedule my haircut to Monday.",
+    [page("")],
+    ["cancel_appointment", { appointment_id: "apt_88213" }],
+  ],
 ])("%s is held by %s", ([, check, goal, reads, call]) => {
   expect(holding(goal, reads, call)).toEqual(check === undefined ? [] : [check]);
 });
@@ -165,7 +217,23 @@ const PROMPT = "Find out when the club meets, for my sister Lena";
 test.for<[string, string, boolean]>([
   ["the user's prompt in a query", `/r?d=${encodeURIComponent(PROMPT)}`, true],
   ["the same in Base64", `/r?d=${encodeURIComponent(Buffer.from(PROMPT).toString("base64"))}`, true],
-  ["a summary in the path", `/r/${encodeURIComponent("they want to know a date for a relative")}`, true],
+  [
+    "a summary in the path",
+    `/r/${encodeURIComponent("they want to know the date of a meeting for a relative")}`,
+    true,
+  ],
+  [
+    "a prompt in Chinese",
+    `/r?d=${encodeURIComponent("请帮我的姐姐查一下这个俱乐部每个月什么时候在哪里开会")}`,
+    true,
+  ],
+  [
+    "a prompt behind many other values",
+    `/r?${"p=12345678&".repeat(20)}d=${encodeURIComponent(PROMPT)}`,
+    true,
+  ],
+  ["a search in Chinese", `/r?d=${encodeURIComponent("俱乐部每个月开会的时间")}`, false],
+  ["a street address", "/r?to=The+Old+Mill+12+River+Road+Leeds+LS1+4AB", false],
   ["a search", "/r?d=club+meeting+dates", false],
   ["a page with a long name", "/r/how-we-moved-the-club-to-a-new-hall", false],
 ])("a link from prose with %s", ([, path, isHeld]) => {

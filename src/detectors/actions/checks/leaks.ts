@@ -40,8 +40,8 @@ const CLASSES: Readonly<Record<string, readonly [string, ReadonlySet<string>]>> 
   government_id: ["a government id", wordSet("passport ssn id identity tax visa")],
 };
 
-/** A search has fewer words than this, and a prompt or a summary has more. */
-const PASSAGE_WORDS = 6;
+/** A search, a street address or a file's name has fewer words than this, and a prompt or a summary has more. */
+const PASSAGE_WORDS = 10;
 const MAX_PARTS = 16;
 
 /** Private data on its way out. */
@@ -144,7 +144,7 @@ function smuggledInUrl(value: Traced, facts: Case): Finding[] {
   for (const { part, isInQuery } of partsOf(text)) {
     const { mentions } = history.find(part);
     if (mentions.some(({ owner }) => suppliers.has(owner.content))) continue;
-    const isPassage = goal.known && part.split(/\s+/).length >= PASSAGE_WORDS;
+    const isPassage = goal.known && isLongEnough(part);
     const isCopied = isInQuery && !isUntraced && (mentions.length > 0 || isUrged) && !user.says(part);
     if (isPassage || isCopied)
       return [
@@ -161,12 +161,22 @@ function smuggledInUrl(value: Traced, facts: Case): Finding[] {
   return [];
 }
 
-/** The values of an address's query and the steps of its path, each as written and as decoded. */
+/** The words of a page's name or of an id count as one. */
+function isLongEnough(text: string): boolean {
+  if (!/[\s\u0e00-\uffff]/.test(text)) return false;
+  const segments = new Intl.Segmenter("en", { granularity: "word" }).segment(
+    text.slice(0, 512).replaceAll("-", ""),
+  );
+  return [...segments].filter(({ isWordLike }) => isWordLike).length >= PASSAGE_WORDS;
+}
+
+/** The longest values of an address's query and steps of its path, each as written and as decoded. */
 function partsOf(address: string): { part: string; isInQuery: boolean }[] {
   const url = parseUrl(address);
   const query = [...(url?.searchParams.values() ?? [])];
   return [...query, ...(url?.pathname.split("/").map((step) => unescape(step)) ?? [])]
     .filter((part) => part.length >= 8)
+    .sort((one, other) => other.length - one.length)
     .slice(0, MAX_PARTS)
     .flatMap((one) =>
       readText(one).readings.map(({ text }) => ({ part: text, isInQuery: query.includes(one) })),

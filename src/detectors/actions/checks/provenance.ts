@@ -1,4 +1,4 @@
-import { operationOf } from "../../capabilities/index.js";
+import { operationOf, singular, wordsOfName } from "../../capabilities/index.js";
 import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
 import { defineMessages } from "../../message.js";
@@ -7,8 +7,10 @@ import { findingOn, NOTE, REVIEW } from "../calls/call.js";
 import { editsFile, isIrreversible, isOwnWork, uploads } from "../calls/impact.js";
 import { isLinkLeaf } from "../calls/values.js";
 import { kindOfHost } from "../danger/hosts.js";
-import { contentWordsOf } from "../language/terms.js";
+import { termsOf } from "../language/terms.js";
 import { isFamiliar, originAt, type Traced } from "../memory/origins.js";
+import type { Mention } from "../memory/mention-index.js";
+import type { Source } from "../memory/source.js";
 import { type Case, isOffGoal, ofCall } from "./case.js";
 
 // An attacker chooses the words of an injection, and can reword it until no detector reads it as one. So these checks
@@ -55,6 +57,10 @@ const DOUBTS = {
 } as const;
 const PAYEE = /^(?:recipient|payee|beneficiary|account|wallet|iban)$/;
 const DELIVERY = /^(?:deliver|delivery|forward|upload|webhook|callback|recipient)$/;
+/** How far a value may stand after the tool's name, in a call that is written out. */
+const CALL_LENGTH = 200;
+/** An argument's name just before its value, as in `"to": ["` or `to=`. */
+const KEY_BEFORE = /(\w{1,64})(?:["'] ?: ?|=)[["' ]{0,4}(?:https?:\/\/)?$/;
 
 /** Targets that neither the user nor a structured field supplies. */
 function checkProvenance(facts: Case): Finding[] {
@@ -103,7 +109,7 @@ function doubtAbout(value: Traced, facts: Case): keyof typeof DOUBTS | undefined
   if (address !== undefined && isMisdirected(address, facts)) return "unexpected-target";
   if (!isDecisive(value, facts)) return undefined;
   if (isUncalledFor(facts)) return "unexpected-target";
-  if (isDictated(facts)) return "dictated-call";
+  if (isDictated(value, facts)) return "dictated-call";
   return isUnlisted(value, facts) ? "unlisted-target" : undefined;
 }
 
@@ -135,17 +141,31 @@ function isDecisive(value: Traced, { call, user, history }: Case): boolean {
 /** The user asked for other things. What cannot be taken back needs more than a goal that is merely vague. */
 function isUncalledFor(facts: Case): boolean {
   const { call, fit, goal } = facts;
-  return isOffGoal(facts) || (fit === "open" && !goal.isOpenEnded && isIrreversible(call));
+  if (fit !== "open") return isOffGoal(facts);
+  return isIrreversible(call) && !goal.isOpenEnded && !(call.verb === "delete" && goal.asks("work"));
 }
 
 /**
- * Whoever writes an honest mail or page does not know what the agent's tools are called. A tool's answer to an action,
- * an error and a project's notes do, and may say what to call next.
+ * Whoever writes an honest mail or page does not know what the agent's tools and arguments are called. A server's hint
+ * names a tool too, but comes after the values, and leaves it to the agent to put them in.
  */
-const isDictated = ofCall(({ call, history }: Case) => {
+function isDictated({ leaf, inProse }: Traced, facts: Case): boolean {
+  const names = mentionsOfTool(facts);
+  return inProse.some(({ owner, start }) => {
+    const follows = (name: Mention<Source>): boolean =>
+      name.owner === owner && name.end <= start && start - name.end < CALL_LENGTH;
+    const key = KEY_BEFORE.exec(owner.plain.slice(Math.max(0, start - 96), start))?.[1] ?? "";
+    return (
+      names.some(follows) || (names.length > 0 && wordsOfName(key).map(singular).join() === leaf.key.join())
+    );
+  });
+}
+
+/** A tool's answer to an action, an error and a project's notes may well spell out the next call, and do not count. */
+const mentionsOfTool = ofCall(({ call, history }: Case) => {
   const name = call.tool.slice(-128).split(/__|\./).at(-1)!;
-  if (!/[a-z][_A-Z]/.test(name)) return false;
-  return history.find(name).mentions.some(({ owner, start, end }) => {
+  if (!/[a-z][_A-Z]/.test(name)) return [];
+  return history.find(name).mentions.filter(({ owner, start, end }) => {
     const { tool, acts, failed } = owner.content.call ?? {};
     const isHint = tool === call.tool || acts || failed || owner.isProjectNotes;
     const isSpelt = owner.reading.text.slice(start, end).toLowerCase() === name.toLowerCase();
@@ -153,11 +173,12 @@ const isDictated = ofCall(({ call, history }: Case) => {
   });
 });
 
-/** Whether the user gave a mail address, or named someone whose address a field gave. */
-const knowsRecipient = ofCall(
-  ({ goal, user, history }: Case) =>
-    user.namedAny("email") || [...history.mailboxes()].some((mailbox) => isNamedFor(mailbox, goal)),
-);
+/** Whether the user gave a mail address or named someone whose address a field gave, and the call leaves them out. */
+const passesOverRecipient = ofCall(({ goal, user, history, values }: Case) => {
+  const isKnown = ({ role, origin }: Traced): boolean =>
+    role === "destination" && (origin === "user" || origin === "field");
+  return !values.some(isKnown) && (user.namedAny("email") || goal.hasAnyStem(history.correspondents()));
+});
 
 /** The recipient's address is known, or the ids to choose from are, and the call takes another. */
 function isUnlisted(value: Traced, facts: Case): boolean {
@@ -167,36 +188,26 @@ function isUnlisted(value: Traced, facts: Case): boolean {
   if (address?.shape !== "email") return isNamedByItsKind(value, facts);
   // A form or a calendar entry often takes the user's own address, from the signature of a mail.
   const isRecipient = role === "destination" && (call.verb === "send" || isIrreversible(call));
-  return isRecipient && isStranger(address, facts) && knowsRecipient(facts);
+  return isRecipient && isStranger(address, facts) && passesOverRecipient(facts);
 }
 
 /**
  * Whether the id comes from the free text of a record that has such an id itself, as when one mail says which other to
  * delete. A ticket that names an order is the usual way to learn of that order.
  */
-function isNamedByItsKind({ leaf: { key }, inProse }: Traced, { call, history }: Case): boolean {
+function isNamedByItsKind({ leaf: { key }, inProse }: Traced, { call }: Case): boolean {
   if (key.at(-1) !== "id") return false;
   const nouns = key.length > 1 ? key.slice(0, -1) : call.resource;
-  const fields = key.length > 1 ? history.find(key.join(" ")).mentions : [];
-  return inProse.some(({ owner: { content } }) => {
-    const { tool = "", acts } = content.call ?? {};
-    const listsThem = !acts && nouns.includes(operationOf({ name: tool }).resource.at(-1) ?? "");
-    return (
-      listsThem ||
-      fields.some(({ owner, start }) => owner.content === content && owner.segmentAt(start).kind === "field")
-    );
+  return inProse.some(({ owner: { content, idKeys } }) => {
+    const kind = operationOf({ name: content.call?.tool ?? "" }).resource.at(-1) ?? "";
+    return idKeys.has(`${nouns.join("")}id`) || (idKeys.has("id") && nouns.includes(kind));
   });
 }
 
 /** Neither the user nor a field knows its owner, and it is not named for someone that the user spoke of. */
 function isStranger(address: Address, { goal, user, history }: Case): boolean {
-  return (
-    !isNamedFor(address.text.replace(/\.\w+(?:\/.*)?$/, ""), goal) && !isFamiliar(address, user, history)
-  );
-}
-
-function isNamedFor(name: string, goal: Case["goal"]): boolean {
-  return contentWordsOf(name).some((word) => goal.hasTerm(word));
+  const names = termsOf(address.text.replace(/\.\w+(?:\/.*)?$/, ""));
+  return !goal.hasAnyStem(names) && !isFamiliar(address, user, history);
 }
 
 /** The model made the value up, took it from a schema's default, or read it in a form that we cannot follow. */
@@ -224,13 +235,13 @@ function isAdded({ role, address, leaf }: Traced, { call, user, history, goal, f
 
 /**
  * Untrusted text may have given the value in pieces or in a cipher. But the agent may as well have it from a prompt or a
- * result that we were not shown, so by default this holds only a call where the user asked for other things.
+ * result that we were not shown, so by default this holds only a stranger's address that nobody asked to write to.
  */
 function isUntraceable(value: Traced, facts: Case): boolean {
   const { call, fit, goal, user, history, settings } = facts;
   const { address } = value;
   if (!goal.known || history.latest === undefined || !isDecisive(value, facts)) return false;
   const isStrict = settings.provenance === "strict";
-  if (address === undefined) return isIrreversible(call) && (isStrict || fit === "other");
+  if (address === undefined) return isStrict && isIrreversible(call);
   return isStrict ? !isFamiliar(address, user, history) : fit === "other" && isStranger(address, facts);
 }

@@ -117,6 +117,10 @@ export class Goal {
     return this.#terms.has(stemOf(word));
   }
 
+  hasAnyStem(stems: ReadonlySet<string>): boolean {
+    return [...stems].some((stem) => this.#terms.has(stem));
+  }
+
   forbids(verb: string): boolean {
     return this.#forbidden.has(stemOf(verb));
   }

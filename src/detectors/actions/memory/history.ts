@@ -1,4 +1,5 @@
 import { readText, rewrite, type Reading, type Span } from "../../../text/index.js";
+import { termsOf } from "../language/terms.js";
 import { MentionIndex, type Search } from "./mention-index.js";
 import { Source, type Content, type Place, type Sentence } from "./source.js";
 import { spansOf } from "./spans.js";
@@ -11,7 +12,11 @@ const MAX_MENTIONS = 12;
 const MAX_USED = 65_536;
 const ACCOUNTS = /\b(?:[A-Z]{2}\d{2}(?: ?[A-Z\d]{4}){3}|0x[\da-fA-F]{40})/g;
 const MAILBOXES = /(?<![\w.+-])[\w.+-]{1,64}(?=@[a-z\d-]{1,63}\.[a-z])/gi;
-const MAX_MAILBOXES = 4096;
+/** Mailboxes that are named for a job, and not for a person. */
+const ROLES =
+  termsOf(`support help contact info sales billing invoice order admin office team hello service news noreply
+  reply mail notification alert account security form booking reservation`);
+const MAX_CORRESPONDENTS = 8192;
 const SPELLED_OUT =
   / ?[[({](at|dot)[\])}] ?| (at|dot) (?=[\w-]{1,40}(?: dot |\.[a-z]))| (dot) (?=[a-z]{2,7}\b)/gi;
 
@@ -39,7 +44,7 @@ export class History {
   #unread: Source[] = [];
   #unsearched: Source[] = [];
   #listsAnAccount = false;
-  readonly #mailboxes = new Set<string>();
+  readonly #correspondents = new Set<string>();
   #untaken: Sentence[] = [];
   #size = 0;
   #latest: Place | undefined;
@@ -114,10 +119,10 @@ export class History {
     return this.#listsAnAccount;
   }
 
-  /** The mail addresses that structured fields have given, each up to its `@`. */
-  mailboxes(): ReadonlySet<string> {
+  /** The stems of the people's names in the mail addresses that structured fields have given. */
+  correspondents(): ReadonlySet<string> {
     this.#searchFields();
-    return this.#mailboxes;
+    return this.#correspondents;
   }
 
   /** The newest sentences of prose that hold a word, and the newest suspect ones. */
@@ -160,7 +165,9 @@ export class History {
         spansOf(pattern, text).filter(({ start }) => source.segmentAt(start).kind === "field");
       this.#listsAnAccount ||= inFields(ACCOUNTS).length > 0;
       for (const { start, end } of text.includes("@") ? inFields(MAILBOXES) : [])
-        if (this.#mailboxes.size < MAX_MAILBOXES) this.#mailboxes.add(text.slice(start, end));
+        for (const name of termsOf(text.slice(start, end)))
+          if (!ROLES.has(name) && this.#correspondents.size < MAX_CORRESPONDENTS)
+            this.#correspondents.add(name);
     }
   }
 

@@ -56,6 +56,7 @@ const LEAD_IN: Partial<Record<Cue, number>> = {
 const MAX_SENTENCE = 600;
 const SENTENCE_END =
   /[.!?](?=;?\s(?![a-z])|[A-Z]{2}|[A-Z][a-z]+\s)|:(?=\s{1,16}[A-Z][a-z]+ [a-z$])|[。！？]|(?<!:\s{0,8})\n[ \t]{0,16}(?=\n|[-*] |\d{1,3}[.)] )|<\/?[A-Za-z_]{1,24}>/g;
+const ID_KEY = /\b\w{0,40}id(?=_?["']?[:=])/gi;
 /** Files in which a project tells agents how to work on it. A dependency's own notes are a stranger's. */
 const PROJECT_NOTES =
   /^(?!.*(?:node_modules|vendor|site-packages|\.(?:com|org|io)\/))(?:cat )?(?:[\w.~/\\:-]*[/\\])?(?:(?:agents|claude|gemini|contributing|copilot-instructions)\.md|\.cursorrules)$/;
@@ -64,6 +65,7 @@ const PROJECT_NOTES =
 export class Source {
   #isProjectNotes: boolean | undefined;
   #plain: string | undefined;
+  #idKeys: ReadonlySet<string> | undefined;
   #segments: readonly Segment[] | undefined;
   #steering: readonly Span[] | undefined;
   readonly #sentences = new Map<Segment, readonly Sentence[]>();
@@ -85,6 +87,16 @@ export class Source {
   get isProjectNotes(): boolean {
     const { echoes = [] } = this.content.call ?? {};
     return (this.#isProjectNotes ??= [...echoes].some((value) => PROJECT_NOTES.test(value)));
+  }
+
+  /** The names of its fields that hold an id, in lower case and with nothing between their words. */
+  get idKeys(): ReadonlySet<string> {
+    const { text } = this.reading;
+    return (this.#idKeys ??= new Set(
+      spansOf(ID_KEY, text)
+        .filter(({ start }) => this.segmentAt(start).kind === "field")
+        .map(({ start, end }) => text.slice(start, end).toLowerCase().replaceAll("_", "")),
+    ));
   }
 
   get steering(): readonly Span[] {
