@@ -125,7 +125,7 @@ async function open(
   const fields = fieldsOf(body);
   let isChanged = format === "openai-responses" && plainNotices(fields);
   const tapped = setup.tap && readConversation(format, body);
-  const tap = tapped && setup.tap?.({ format, body: fields, conversation: tapped });
+  const tap = tapped && setup.tap({ format, body: fields, conversation: tapped });
   const turn = await guard?.conversations.open(readConversation(format, body), { ...guard.terms, id });
   const refused = turn?.judged.find(({ kind, outcome }) => kind === "user" && outcome === "refuse");
   if (refused) throw new Refusal(400, "blocked", `This message was blocked. ${groundsOf(refused.verdict)}`);

@@ -34,11 +34,13 @@ export interface Goal {
 }
 
 /** A key whose items are all commented out has the value null. */
-const listOf = <Item extends z.ZodType>(item: Item) =>
-  z
+function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z
     .array(item)
     .nullish()
     .transform((items) => items ?? []);
+}
+
 const names = listOf(z.string().min(1));
 const fileSchema = z.strictObject({
   goals: listOf(
