@@ -1,15 +1,14 @@
 import { BartizanError } from "../../../errors.js";
 import { type Fields, listOf, stringOf } from "./fields.js";
-import type { Format } from "./index.js";
 
 /** For each format, the calls and results of other APIs that its reader would miss, or take for the user's words. */
-const IS_FOREIGN: Record<Format, (message: Fields) => boolean> = {
+const IS_FOREIGN = {
   "openai-chat": (message) =>
     isItem(message) || (message.role !== "tool" && !hasToolCalls(message) && hasPart(message, TOOL_PART)),
   "openai-responses": (message) => hasToolCalls(message) || hasPart(message, TOOL_PART),
   "anthropic-messages": (message) =>
     isItem(message) || hasToolCalls(message) || message.role === "tool" || hasPart(message, /^tool-/),
-};
+} satisfies Record<string, (message: Fields) => boolean>;
 
 /** Anthropic's blocks, and the AI SDK's parts. */
 const TOOL_PART = /^tool[_-](?:use|call|result)$/;
@@ -18,7 +17,7 @@ const TOOL_PART = /^tool[_-](?:use|call|result)$/;
  * A history that is given under the wrong format would be allowed unread.
  * @throws {BartizanError} `INVALID_SCHEMA`
  */
-export function refuseForeignSteps(format: Format, body: Fields): void {
+export function refuseForeignSteps(format: keyof typeof IS_FOREIGN, body: Fields): void {
   const key = format === "openai-responses" ? "input" : "messages";
   const at = listOf(body[key]).findIndex(IS_FOREIGN[format]);
   if (at !== -1) {
