@@ -60,7 +60,9 @@ it("manage keys while the service runs", async () => {
   expect(token).toMatch(/^aipwn_sk_[0-9a-f]{60}$/);
   const service = await installation.serve();
   await until("it says that no key opens the console", () => service.output().includes("create --admin"));
-  expect(() => installation.run("keys", "link", token)).toThrow(/this key is no active admin key/);
+  expect(() => installation.run("keys", "link", token)).toThrow(
+    /needs an active admin key, and this is not one/,
+  );
   const client = clientOf(service.url, token);
   expect((await client.evaluate()).status).toBe(402);
   installation.run("keys", "topup", "ci\x1b[2J", "2");

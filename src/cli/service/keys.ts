@@ -58,7 +58,8 @@ export async function linkCommand(which: string | undefined, url: string): Promi
     throw mistake("--url takes the service's address, such as https://bartizan.example.com");
   await withStore(async (db) => {
     const key = ownerOf(which === undefined ? await listKeys(db) : [await find(db, which)]);
-    if (!key && which !== undefined) throw mistake("this key is no active admin key; see bartizan keys list");
+    if (!key && which !== undefined)
+      throw mistake("the console needs an active admin key, and this is not one; see bartizan keys list");
     if (!key)
       throw mistake("the console needs an active admin key; make one with: bartizan keys create --admin");
     print(await createLink(db, key.id, url));
