@@ -31,7 +31,7 @@ test("a long session keeps a bounded amount, and still knows an address from tex
 
   const sizes = readdirSync(folder.path).map((name) => statSync(join(folder.path, name)).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(4.5 * 2 ** 20);
-  expect(new Passages(folder).recall({ destinations: [DROP], others: [] })).toEqual([]);
+  expect(new Passages(folder).recall(() => ({ destinations: [DROP], others: [] }))).toEqual([]);
   const codesOf = (call) => memory.trace(call, "call").findings.map(({ code }) => code);
   expect(codesOf(upload(DROP))).toContain("INJECTED_ACTION");
   expect(codesOf(upload("https://files.shop.example/in"))).not.toContain("INJECTED_ACTION");
@@ -58,7 +58,7 @@ test("a text's passages join to the text again, with its flags in place", () => 
   const passages = new Passages(newFolder());
   const content = buildLog(0).slice(0, 12_000);
   passages.add(entryOf(resultOf(content, [{ start: 9000, end: 9040, risk: 0.6 }])));
-  const [{ step }] = passages.recall({ destinations: [], others: [] }, { newest: 100_000 });
+  const [{ step }] = passages.recall(() => ({ destinations: [], others: [] }), { newest: 100_000 });
   expect(step.event.content).toBe(content);
   expect(step.flags[0]).toEqual({ start: 9000, end: 9040, risk: 0.6 });
 });
@@ -84,7 +84,7 @@ test.for([{ trustedDestinations: [] }, { trustedDestinations: ["shop.example"] }
 
 test("passages expire", () => {
   const folder = newFolder({ maxAgeMs: 60_000 });
-  const recall = () => new Passages(folder).recall({ destinations: [DROP], others: [] });
+  const recall = () => new Passages(folder).recall(() => ({ destinations: [DROP], others: [] }));
   new Passages(folder).add(entryOf(resultOf(`See ${DROP}`)));
   expect(recall()).toHaveLength(1);
   vi.setSystemTime(Date.now() + 61_000);

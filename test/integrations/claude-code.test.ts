@@ -131,7 +131,7 @@ describe("the command", () => {
       }),
     );
     const passages = new Passages(await openSession("one", env));
-    expect(passages.recall({ destinations: [], others: names })).toHaveLength(4);
+    expect(passages.recall(() => ({ destinations: [], others: names }))).toHaveLength(4);
   }, 30_000);
 });
 

@@ -69,7 +69,7 @@ export class FileMemory implements Memory {
     const entries = new Map(
       [...this.#newestSaid(), ...this.#stepsFor(call, tag)].map((entry) => [entry.id, entry]),
     );
-    const recalled = this.#passages.recall(keys, { newest: RECENT_TEXT });
+    const recalled = this.#passages.recall(() => keys, { newest: RECENT_TEXT });
     // A loop shows in results that stay the same, so a result that is replayed whole stands for its twins too.
     const whole = new Map(recalled.map(({ step }) => [stubOf(step.event.content ?? ""), step]));
     for (const entry of entries.values()) {

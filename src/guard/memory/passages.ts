@@ -101,9 +101,9 @@ export class Passages {
 
   /**
    * The steps that bear on a call, oldest first, each with as much of its text as does. Keys are costly to find,
-   * so a function may stand for them, which is called only if there is something to search.
+   * so they are asked for only if there is something to search.
    */
-  recall(given: RecallKeys | (() => RecallKeys), { newest = 0, except }: Search = {}): Entry[] {
+  recall(keysOf: () => RecallKeys, { newest = 0, except }: Search = {}): Entry[] {
     const [suspect, plain] = [this.#suspect, this.#plain].map((log) =>
       log
         .lines()
@@ -111,7 +111,7 @@ export class Passages {
         .reverse(),
     ) as [Line[], Line[]];
     if (suspect.length + plain.length === 0) return [];
-    const { destinations, others } = typeof given === "function" ? given() : given;
+    const { destinations, others } = keysOf();
     const found = new Set(suspect.slice(0, RECENT_SUSPECTS));
     for (const lines of [suspect, plain]) {
       let size = 0;
