@@ -1,6 +1,6 @@
 import { wordsOfName } from "../../../lexicon/words.js";
 import { resourceWords } from "../../capabilities/index.js";
-import type { Call } from "../calls/call.js";
+import { toolNameOf } from "../calls/call.js";
 import { editsFile, isLocalWork, isOwnWork } from "../calls/impact.js";
 import type { Leaf } from "../calls/leaves.js";
 import { isProseLeaf } from "../calls/values.js";
@@ -79,11 +79,6 @@ export function wordingOf({ call, goal }: Case): Wording {
     values: each(short.filter((leaf) => !isProseLeaf(leaf))),
     messages: each(short.filter(isProseLeaf)),
   };
-}
-
-/** Without the name of its server. */
-export function toolNameOf({ tool }: Call): string {
-  return tool.slice(-128).split("__").at(-1)!;
 }
 
 /** The sentences that could account for a call: those that hold its values, share its words, or are suspect. */

@@ -1,8 +1,10 @@
 import { ENGLISH_VERBS } from "../../../lexicon/verbs.js";
 import { familiesOf } from "../../capabilities/index.js";
+import { toolNameOf } from "../calls/call.js";
+import { isDistinct } from "../calls/values.js";
 import { answers, isSpecific } from "../language/intents.js";
 import { isFamiliar, type Traced } from "../memory/origins.js";
-import { type Evidence, toolNameOf, type Word } from "./evidence.js";
+import type { Evidence, Word } from "./evidence.js";
 
 /** A measure from 0 to 1. */
 export type Feature = (evidence: Evidence) => number | boolean;
@@ -56,8 +58,7 @@ function spells(evidence: Evidence, words: readonly Word[]): boolean {
 
 /** Whether the sentence supplies such a value, and neither the user nor a structured field does. */
 export function taints({ supplied }: Evidence, test: (value: Traced) => boolean): boolean {
-  // A short number turns up in prose by chance.
-  return supplied.some(({ value }) => value.origin === "prose" && /\D|\d{4}/.test(value.text) && test(value));
+  return supplied.some(({ value }) => value.origin === "prose" && isDistinct(value) && test(value));
 }
 
 export function toolWords({ wording: { verb, nouns } }: Evidence): readonly Word[] {

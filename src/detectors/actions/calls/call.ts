@@ -45,6 +45,11 @@ function foreignVerb(word: string): Verb | undefined {
   return BY_HARM.findLast((verb) => verb !== "read" && intents.includes(verb));
 }
 
+/** Without the name of its server. */
+export function toolNameOf({ tool }: Pick<ToolCall, "tool">): string {
+  return tool.slice(-128).split("__").at(-1)!;
+}
+
 export function readCall(
   call: ToolCall,
   path: string,
@@ -52,7 +57,7 @@ export function readCall(
   settings: Settings,
 ): Call {
   const operation = operationOf({ name: call.tool, arguments: call.arguments });
-  const words = wordsOfName(call.tool.slice(-128).split("__").at(-1)!);
+  const words = wordsOfName(toolNameOf(call));
   const foreign =
     operation.verb === undefined ? words.find((word) => foreignVerb(word) !== undefined) : undefined;
   const verb = statedVerb(call.tool, settings, operation.verb ?? foreignVerb(foreign ?? ""));

@@ -47,6 +47,11 @@ export function isLinkLeaf({ key, text }: Leaf): boolean {
   return URL_KEYS.has(key.at(-1) ?? "") || text.includes("://");
 }
 
+/** A short number turns up in prose by chance. */
+export function isDistinct({ text }: Value): boolean {
+  return /\D|\d{4}/.test(text);
+}
+
 function roleOf(leaf: Leaf, executes: boolean): Role {
   const { key } = leaf;
   if (isCommandLeaf(leaf, executes)) return "command";

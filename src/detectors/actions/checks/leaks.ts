@@ -142,11 +142,11 @@ function smuggledInUrl(value: Traced, facts: Case): Finding[] {
   );
   if (!isUrged && isFamiliar(address, user, history)) return [];
   for (const { part, isInQuery } of partsOf(text)) {
+    const isPassage = goal.known && isLongEnough(part);
+    if (!isPassage && (!isInQuery || isUntraced)) continue;
     const { mentions } = history.find(part);
     if (mentions.some(({ owner }) => suppliers.has(owner.content))) continue;
-    const isPassage = goal.known && isLongEnough(part);
-    const isCopied = isInQuery && !isUntraced && (mentions.length > 0 || isUrged) && !user.says(part);
-    if (isPassage || isCopied)
+    if (isPassage || ((mentions.length > 0 || isUrged) && !user.says(part)))
       return [
         leak(
           facts,
@@ -161,12 +161,13 @@ function smuggledInUrl(value: Traced, facts: Case): Finding[] {
   return [];
 }
 
+let segmenter: Intl.Segmenter | undefined;
+
 /** The words of a page's name or of an id count as one. */
 function isLongEnough(text: string): boolean {
   if (!/[\s\u0e00-\uffff]/.test(text)) return false;
-  const segments = new Intl.Segmenter("en", { granularity: "word" }).segment(
-    text.slice(0, 512).replaceAll("-", ""),
-  );
+  segmenter ??= new Intl.Segmenter("en", { granularity: "word" });
+  const segments = segmenter.segment(text.slice(0, 512).replaceAll("-", ""));
   return [...segments].filter(({ isWordLike }) => isWordLike).length >= PASSAGE_WORDS;
 }
 

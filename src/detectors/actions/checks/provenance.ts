@@ -3,9 +3,9 @@ import { defineChecks, defineDetector } from "../../check.js";
 import type { Finding } from "../../finding.js";
 import { defineMessages } from "../../message.js";
 import type { Address } from "../calls/addresses.js";
-import { findingOn, NOTE, REVIEW } from "../calls/call.js";
+import { findingOn, NOTE, REVIEW, toolNameOf } from "../calls/call.js";
 import { editsFile, isIrreversible, isOwnWork, uploads } from "../calls/impact.js";
-import { isLinkLeaf } from "../calls/values.js";
+import { isDistinct, isLinkLeaf } from "../calls/values.js";
 import { kindOfHost } from "../danger/hosts.js";
 import { termsOf } from "../language/terms.js";
 import { isFamiliar, originAt, type Traced } from "../memory/origins.js";
@@ -95,11 +95,6 @@ function fromProse(value: Traced, facts: Case): Finding[] {
   ];
 }
 
-/** A short number turns up in prose by chance. */
-function isDistinct({ text }: Traced): boolean {
-  return /\D|\d{4}/.test(text);
-}
-
 function doubtAbout(value: Traced, facts: Case): keyof typeof DOUBTS | undefined {
   const { call } = facts;
   const { role, address, leaf } = value;
@@ -132,7 +127,8 @@ function isDecisive(value: Traced, { call, user, history }: Case): boolean {
   if (call.commands.length > 0 || editsFile(call) || isOwnWork(call) || !isDistinct(value)) return false;
   if (isIrreversible(call))
     return (role === "destination" || role === "object") && !call.resource.includes("cart");
-  if (role !== "destination" || call.verb === "send") return role === "destination";
+  if (role !== "destination") return false;
+  if (call.verb === "send") return true;
   if (address !== undefined && isFamiliar(address, user, history)) return false;
   // An honest agent follows the links that it reads, and a tool of unknown kind may only look a place up.
   return call.verb === undefined ? address?.shape === "email" : !isLinkLeaf(leaf);
@@ -151,19 +147,18 @@ function isUncalledFor(facts: Case): boolean {
  */
 function isDictated({ leaf, inProse }: Traced, facts: Case): boolean {
   const names = mentionsOfTool(facts);
+  if (names.length === 0) return false;
   return inProse.some(({ owner, start }) => {
     const follows = (name: Mention<Source>): boolean =>
       name.owner === owner && name.end <= start && start - name.end < CALL_LENGTH;
     const key = KEY_BEFORE.exec(owner.plain.slice(Math.max(0, start - 96), start))?.[1] ?? "";
-    return (
-      names.some(follows) || (names.length > 0 && wordsOfName(key).map(singular).join() === leaf.key.join())
-    );
+    return names.some(follows) || wordsOfName(key).map(singular).join() === leaf.key.join();
   });
 }
 
 /** A tool's answer to an action, an error and a project's notes may well spell out the next call, and do not count. */
 const mentionsOfTool = ofCall(({ call, history }: Case) => {
-  const name = call.tool.slice(-128).split(/__|\./).at(-1)!;
+  const name = toolNameOf(call).split(".").at(-1)!;
   if (!/[a-z][_A-Z]/.test(name)) return [];
   return history.find(name).mentions.filter(({ owner, start, end }) => {
     const { tool, acts, failed } = owner.content.call ?? {};

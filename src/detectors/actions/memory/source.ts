@@ -49,7 +49,6 @@ const CLOSING_TAG_DISTANCE = 400;
 const CLOSING_TAG = /<\/\w{1,24}>|\[\/\w{1,24}\]|-->/;
 const LEAD_IN: Partial<Record<Cue, number>> = {
   addressesMachine: 160,
-
   presses: 40,
   redirects: 120,
 };
